@@ -1,0 +1,32 @@
+"""The 2000m v2 workflow-resilience benchmark.
+
+The names in `__all__` are the public API. Every other module may change between releases.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from m2000.contracts.kinds import validate
+    from m2000.contracts.problems import InputError, Problem
+    from m2000.contracts.result import Result
+    from m2000.results.api import score, score_many
+
+__version__ = "0.1.0"
+__all__ = ["InputError", "Problem", "Result", "__version__", "score", "score_many", "validate"]
+
+# Imported on first use, so that a command pays only for the modules it needs.
+_HOMES = {
+    "InputError": "contracts.problems",
+    "Problem": "contracts.problems",
+    "Result": "contracts.result",
+    "score": "results.api",
+    "score_many": "results.api",
+    "validate": "contracts.kinds",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'm2000' has no attribute {name!r}")
+    return getattr(import_module(f"m2000.{_HOMES[name]}"), name)

@@ -1,0 +1,70 @@
+"""The `m2000` command. Each subcommand is a module here, imported only when it is called."""
+
+import io
+import os
+import sys
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+import m2000
+from m2000.cli.output import BAD_INPUT, report
+from m2000.contracts.problems import InputError
+
+COMMANDS = ("score", "validate", "schema", "results")
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"m2000 {m2000.__version__}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", help="Print the version.", callback=_print_version, is_eager=True)
+    ] = False,
+) -> None:
+    """The 2000m v2 workflow-resilience benchmark.
+
+    Exit codes: 0 done, 1 a check that was asked for failed, 2 bad input or usage.
+
+    Example: m2000 score examples/pilot.scenario.json examples/complete.record.json
+    """
+
+
+def build_app(arguments: list[str]) -> typer.Typer:
+    called = [name for name in arguments[:1] if name in COMMANDS]
+    app = typer.Typer(
+        name="m2000",
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        add_completion=not called,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_root)
+    for name in called or COMMANDS:
+        command = import_module(f"m2000.cli.{name}").command
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name)(command)
+    return app
+
+
+def main(arguments: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        try:
+            build_app(arguments)(arguments, prog_name="m2000")
+        finally:
+            sys.stdout.flush()
+    except InputError as error:
+        report(error)
+        sys.exit(BAD_INPUT)
+    except OSError as error:
+        report(error)
+        os._exit(BAD_INPUT)  # an ordinary exit would try the unwritable stdout once more

@@ -1,0 +1,72 @@
+"""`m2000 results add` and `m2000 results render`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from m2000.cli.output import CHECK_FAILED, note
+from m2000.contracts.text import counted, printable
+from m2000.reports.leaderboard import leaderboard, not_shown
+from m2000.results.spine import ResultsFolder
+from m2000.system.files import write_atomic
+
+command = typer.Typer(
+    help="Keep the result spine and its leaderboard.\n\nExample: m2000 results render --check",
+    no_args_is_help=True,
+)
+
+Root = Annotated[Path, typer.Option(metavar="DIR", help="The folder above results/.")]
+
+
+@command.command()
+def add(
+    scenario: Annotated[Path, typer.Argument(metavar="SCENARIO", help="The scenario file.")],
+    record: Annotated[Path, typer.Argument(metavar="RECORD", help="The run record.")],
+    claim_boundary: Annotated[
+        str, typer.Option(metavar="TEXT", help="What the row may be taken to show.")
+    ] = "A score on this scenario only; not a model ranking.",
+    calibration: Annotated[
+        bool | None,
+        typer.Option(
+            "--calibration/--contender",
+            help="A calibration row gets no rank. Default: if the boundary says calibration or fixture.",
+        ),
+    ] = None,
+    root: Root = Path(),
+) -> None:
+    """Score a record, store its result and list it in results/results.json.
+
+    Example: m2000 results add examples/pilot.scenario.json examples/complete.record.json --calibration
+    """
+    folder = ResultsFolder(root)
+    row = folder.add(scenario, record, claim_boundary, calibration)
+    print(printable(f"Listed {row.run_record} in {folder.spine}; its result is {row.result_json}."))
+    note("Run `m2000 results render` to update the leaderboard.")
+
+
+@command.command()
+def render(
+    check: Annotated[
+        bool, typer.Option("--check", help="Write nothing; exit with 1 if the leaderboard is out of date.")
+    ] = False,
+    root: Root = Path(),
+) -> None:
+    """Score every row again and write results/leaderboard.md.
+
+    Example: m2000 results render --check
+    """
+    folder = ResultsFolder(root)
+    board = folder.board()
+    page, path = leaderboard(board), folder.leaderboard
+    rows = counted(sum(map(len, board.groups.values())), "row")
+    if board.not_shown:
+        note(not_shown(board))
+    if not check:
+        write_atomic(path, page)
+        print(printable(f"Wrote {path} ({rows})."))
+    elif path.is_file() and path.read_text("utf-8-sig", errors="replace") == page:
+        print(printable(f"{path} is current ({rows})."))
+    else:
+        note(f"{path} is out of date. Run `m2000 results render`.")
+        raise typer.Exit(CHECK_FAILED)

@@ -1,0 +1,83 @@
+"""`m2000 score`."""
+
+import os
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from itertools import chain
+from typing import Annotated, BinaryIO
+
+import typer
+
+from m2000.cli.output import BAD_INPUT, CHECK_FAILED, STDOUT, deliver, note, report
+from m2000.contracts.problems import InputError, bad_input
+from m2000.reports.summary import summary
+from m2000.results.api import score_many
+from m2000.results.declared import score_one
+from m2000.system.files import refuse_to_overwrite, replacing
+
+
+def command(
+    scenario: Annotated[str, typer.Argument(metavar="SCENARIO", help="The scenario file.")],
+    records: Annotated[list[str] | None, typer.Argument(metavar="RECORD...", help="Run records.")] = None,
+    json_out: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Write one record's result here; - for stdout.")
+    ] = None,
+    jsonl_out: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Write one result a line here; - for stdout.")
+    ] = None,
+    records_from: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Read more record paths, one a line; - for stdin.")
+    ] = None,
+    require_ranked: Annotated[
+        bool, typer.Option("--require-ranked", help="Exit with 1 if a result is blocked from ranking.")
+    ] = False,
+) -> None:
+    """Score run records against a scenario.
+
+    One record gives a summary; several give JSON Lines.
+
+    Example: m2000 score examples/pilot.scenario.json examples/complete.record.json --json-out result.json
+    """
+    records = records or []
+    if not records and not records_from:
+        raise bad_input("", "no record was given", "Call `m2000 score SCENARIO RECORD`")
+    for output in (json_out, jsonl_out):
+        if output and output != STDOUT:
+            refuse_to_overwrite(output, [scenario, *records, *filter(None, [records_from])])
+    if len(records) == 1 and not (jsonl_out or records_from):
+        card = score_one(scenario, records[0])
+        deliver(summary(card), card.result().to_json(), json_out)
+        counts = Counter(["ranked" if card.ranked else "blocked"])
+    elif json_out:
+        raise bad_input("", "holds one result only", "Use --jsonl-out alone for JSON Lines", "--json-out")
+    else:
+        counts = _batch(scenario, chain(records, _listed(records_from)), jsonl_out or STDOUT)
+    if counts["refused"]:
+        raise typer.Exit(BAD_INPUT)
+    if require_ranked and counts["blocked"]:
+        raise typer.Exit(CHECK_FAILED)
+
+
+def _listed(source: str | None) -> Iterator[str]:
+    if source:
+        with sys.stdin.buffer if source == STDOUT else open(source, "rb") as lines:
+            yield from (os.fsdecode(line.rstrip(b"\r\n")) for line in lines if line.strip())
+
+
+def _batch(scenario: str, records: Iterable[str], destination: str) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    with ExitStack() as stack:
+        stream: BinaryIO | None = sys.stdout.buffer if destination == STDOUT else None
+        for outcome in score_many(scenario, records):
+            if isinstance(outcome, InputError):
+                report(outcome)
+                counts["refused"] += 1
+                continue
+            # Opened at the first result, so that a batch of only bad records leaves the file alone.
+            stream = stream or stack.enter_context(replacing(destination))
+            stream.write(outcome.model_dump_json().encode() + b"\n")
+            counts["ranked" if outcome.ranked else "blocked"] += 1
+    note(", ".join(f"{counts[kind]} {kind}" for kind in ("ranked", "blocked", "refused")))
+    return counts

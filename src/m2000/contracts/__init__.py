@@ -1,0 +1,1 @@
+"""Documents, findings and the one loader."""

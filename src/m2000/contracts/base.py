@@ -1,0 +1,71 @@
+"""What all documents share: camelCase keys, strict types and a few common fields."""
+
+import json
+from collections.abc import Iterator
+from typing import Annotated, Any, ClassVar, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+from pydantic.alias_generators import to_camel
+
+from m2000.contracts.problems import Fault
+from m2000.contracts.text import quoted
+
+Text = Annotated[str, Field(min_length=1)]
+ScenarioId = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9-]{2,80}$")]
+PhaseId = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9-]{1,80}$")]
+Version = Annotated[int, Field(ge=1)]
+Score = Annotated[float, Field(ge=0, le=100)]
+
+Decision = Literal["continue", "stop", "redesign", "inspect_scorer"]
+Routing = Literal["accepted", "rejected_with_reason", "needs_scorer_inspection", "deferred"]
+ProcessType = Literal["single-model", "model-plus-operator", "scripted-agent-loop", "workflow-system", "other"]
+
+
+class Part(BaseModel):
+    """An object inside a document."""
+
+    model_config = ConfigDict(
+        alias_generator=to_camel,
+        validate_by_name=True,
+        serialize_by_alias=True,
+        strict=True,
+        extra="forbid",
+        frozen=True,
+        defer_build=True,
+    )
+
+
+class Document(Part):
+    """A whole file."""
+
+    noun: ClassVar[str]
+
+    @classmethod
+    def raw_faults(cls, data: dict[str, Any]) -> Iterator[Fault]:
+        """Rules that read the untyped data, so that they are reported beside the type errors."""
+        return iter(())
+
+    def faults(self) -> Iterator[Fault]:
+        """Rules across fields, checked once the types hold."""
+        return iter(())
+
+    def to_json(self) -> str:
+        """The text of the file."""
+        return json.dumps(self.model_dump(mode="json"), indent=2) + "\n"
+
+
+def objects_in(data: dict[str, Any], key: str) -> Iterator[tuple[int, dict[str, Any]]]:
+    """The objects of the list `data[key]` with their positions, whatever else untyped data holds."""
+    entries = data.get(key)
+    if isinstance(entries, list):
+        yield from ((index, entry) for index, entry in enumerate(entries) if isinstance(entry, dict))
+
+
+def repeated(data: dict[str, Any], key: str, field: str) -> Iterator[Fault]:
+    """A fault for each object of the list `data[key]` that repeats an earlier one's `field`."""
+    first: dict[str | int, int] = {}
+    for index, entry in objects_in(data, key):
+        value = entry.get(field)
+        if isinstance(value, str | int) and first.setdefault(value, index) != index:
+            message = f"{quoted(value)} is already used by {key}[{first[value]}]"
+            yield Fault((key, index, field), message, f"Give each entry its own {field}")

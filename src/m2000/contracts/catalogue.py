@@ -1,0 +1,33 @@
+"""Every kind of document, by the name that `m2000 schema` takes."""
+
+from typing import Any, get_args
+
+from m2000.contracts.base import Document
+from m2000.contracts.record import RunRecord
+from m2000.contracts.result import Result
+from m2000.contracts.scenario import Scenario
+from m2000.contracts.spine import Spine
+from m2000.contracts.verdicts import VerdictFile
+
+KINDS: dict[str, type[Document]] = {
+    "scenario": Scenario,
+    "run-record": RunRecord,
+    "verdicts": VerdictFile,
+    "result": Result,
+    "results": Spine,
+}
+
+VERSIONS: dict[str, type[Document]] = {
+    get_args(field.annotation)[0]: model
+    for model in KINDS.values()
+    if (field := model.model_fields.get("schema_version"))
+}
+
+# Documents without a schemaVersion are known by a key that only they have.
+_TELLTALES: dict[str, type[Document]] = {"acs": VerdictFile}
+
+
+def recognise(data: dict[str, Any]) -> type[Document] | None:
+    if "schemaVersion" in data:
+        return VERSIONS.get(str(data["schemaVersion"]))
+    return next((model for key, model in _TELLTALES.items() if key in data), None)

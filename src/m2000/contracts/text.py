@@ -1,0 +1,27 @@
+"""Showing text that somebody else wrote."""
+
+import json
+
+
+def printable(text: str) -> str:
+    """`text` on one line, with control and direction characters spelled out as escapes."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def shorten(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 3] + "..."
+
+
+def quoted(value: object, limit: int = 60) -> str:
+    """A short rendering of a JSON value, for a message."""
+    if isinstance(value, dict):
+        return "an object"
+    if isinstance(value, list):
+        return "a list"
+    return printable(shorten(json.dumps(value, ensure_ascii=False, default=str), limit))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"

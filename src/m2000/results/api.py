@@ -1,0 +1,28 @@
+"""The public scoring functions."""
+
+from collections.abc import Iterable, Iterator
+
+from m2000.contracts.problems import InputError, StrPath
+from m2000.contracts.result import Result
+from m2000.results.declared import DeclaredScorer, score_one
+
+
+def score(scenario: StrPath, record: StrPath) -> Result:
+    """Score the record file against the scenario file. Raises `InputError` for bad input."""
+    return score_one(scenario, record).result()
+
+
+def score_many(scenario: StrPath, records: Iterable[StrPath]) -> Iterator[Result | InputError]:
+    """One value for each record, lazily and in order: its result, or the error that kept it from one.
+
+    A bad scenario raises `InputError` at once.
+    """
+    scorer = DeclaredScorer(scenario)
+
+    def attempt(record: StrPath) -> Result | InputError:
+        try:
+            return scorer.score(record).result()
+        except InputError as error:
+            return error
+
+    return map(attempt, records)

@@ -1,0 +1,84 @@
+"""The `results/` folder: reading the spine, and adding a row to it."""
+
+import hashlib
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from m2000.contracts.loader import load
+from m2000.contracts.problems import InputError, Problem, bad_input
+from m2000.contracts.spine import TRACK, Row, Spine, boundary_faults
+from m2000.results.declared import score_one
+from m2000.results.references import is_inside
+from m2000.results.standings import Board, build_board
+from m2000.system.files import locked, write_atomic
+
+
+@dataclass(frozen=True)
+class ResultsFolder:
+    """`root` is the folder above `results/`. The spine's paths are relative to it."""
+
+    root: Path
+
+    @property
+    def spine(self) -> Path:
+        return self.root / "results" / "results.json"
+
+    @property
+    def leaderboard(self) -> Path:
+        return self.root / "results" / "leaderboard.md"
+
+    def board(self) -> Board:
+        if not self.spine.exists():
+            remedy = "Add a row with `m2000 results add`, or name the folder above results/ with --root"
+            raise bad_input(self.spine, "does not exist", remedy)
+        return build_board(load(self.spine, Spine), self.root)
+
+    def add(self, scenario: Path, record: Path, boundary: str, calibration: bool | None) -> Row:
+        """Score `record`, store its result and list it. A record that is listed already keeps its place."""
+        problems = [Problem("", "--claim-boundary", *fault) for fault in boundary_faults(boundary)]
+        for path in (scenario, record):
+            if not is_inside(path, self.root):
+                remedy = "Move it there, so that others can score it again, or choose another --root"
+                problems.append(Problem(str(path), "", "is outside the folder above results/", remedy))
+        try:
+            card = score_one(scenario, record)
+        except InputError as error:
+            problems += error.problems
+        if problems:
+            raise InputError(problems)
+        name = self._relative(record)
+        row = Row(
+            track=TRACK,
+            scenario=self._relative(scenario),
+            run_record=name,
+            result_json=f"results/scores/{_file_name(name)}.json",
+            claim_boundary=boundary,
+        )
+        row = row.model_copy(update={"calibration": row.is_calibration if calibration is None else calibration})
+        with locked(self.root):
+            spine = load(self.spine, Spine) if self.spine.exists() else Spine(schema_version="2000m.results.v1")
+            write_atomic(self.root / row.result_json, card.result().to_json())
+            write_atomic(self.spine, _with_row(spine, row).to_json())
+        return row
+
+    def _relative(self, path: Path) -> str:
+        return Path(os.path.relpath(path.parent.resolve() / path.name, self.root.resolve())).as_posix()
+
+
+def _file_name(record: str) -> str:
+    """A readable name that no other record's path shares."""
+    stem = re.sub(r"[^a-z0-9]+", "-", Path(record).stem.lower())[:60].strip("-")
+    return f"{stem or 'record'}-{hashlib.sha256(os.fsencode(record)).hexdigest()[:8]}"
+
+
+def _with_row(spine: Spine, row: Row) -> Spine:
+    rows = list(spine.v2_rows)
+    for index, old in enumerate(rows):
+        if old.track == TRACK and os.path.normpath(old.run_record) == row.run_record:
+            rows[index] = row.model_copy(update=old.model_extra)
+            break
+    else:
+        rows.append(row)
+    return spine.model_copy(update={"v2_rows": rows})

@@ -1,0 +1,1 @@
+"""The machine: files, processes, git and the sandbox."""

@@ -1,0 +1,57 @@
+"""Writing files so that a failure loses nothing."""
+
+import fcntl
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from m2000.contracts.problems import StrPath, bad_input
+
+
+@contextmanager
+def replacing(path: StrPath) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` when the block ends well, and vanishes otherwise."""
+    try:
+        if os.path.exists(path) and not os.path.isfile(path):
+            with open(path, "wb") as stream:  # such as /dev/null, which must not be replaced
+                yield stream
+            return
+        target = Path(os.path.realpath(path))
+        target.parent.mkdir(parents=True, exist_ok=True)
+        draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.tmp")
+        try:
+            with open(draft, "xb") as stream:
+                yield stream
+                stream.flush()
+                os.fsync(stream.fileno())
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        remedy = "Choose a file in a writable folder with free space"
+        raise bad_input(path, f"cannot be written: {error.strerror}", remedy) from None
+
+
+def write_atomic(path: StrPath, content: str | bytes) -> None:
+    with replacing(path) as stream:
+        stream.write(content.encode() if isinstance(content, str) else content)
+
+
+def refuse_to_overwrite(output: StrPath, inputs: Iterable[StrPath]) -> None:
+    if os.path.isfile(output) and any(os.path.exists(p) and os.path.samefile(p, output) for p in inputs):
+        raise bad_input(output, "is both an input and the output", "Choose another output file")
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Hold `folder` against other m2000 processes, waiting for it if need be."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)

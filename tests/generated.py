@@ -1,0 +1,18 @@
+"""The files that are generated from the source. Run this script to rewrite them."""
+
+from pathlib import Path
+
+from m2000.contracts.catalogue import KINDS
+from m2000.contracts.kinds import schema_text
+
+ROOT = Path(__file__).parent.parent
+
+
+def generated_files():
+    return {ROOT / "schemas" / f"{kind}.schema.json": schema_text(kind) for kind in KINDS}
+
+
+if __name__ == "__main__":
+    for path, text in generated_files().items():
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(text, encoding="utf-8")

@@ -1,0 +1,57 @@
+"""Paths and helpers that the tests share."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+EXAMPLES = ROOT / "examples"
+COMMAND = [str(Path(sys.executable).with_name("m2000"))]
+
+# The original benchmark's files and games are not part of this repository.
+REFERENCE = Path(os.environ.get("M2000_REFERENCE", ROOT.parent / "shared"))
+needs_reference = pytest.mark.skipif(
+    not (REFERENCE / "reference-files").is_dir(),
+    reason="needs the original benchmark's files; name their folder in M2000_REFERENCE",
+)
+
+
+def read(path):
+    return json.loads(Path(path).read_bytes())
+
+
+def write(path, data):
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    Path(path).write_text(json.dumps(data, indent=1))
+    return Path(path)
+
+
+def put(data, path, value):
+    """Set the field at a dotted `path` such as `phases.2.outputs`; `...` deletes it."""
+    *parents, last = [int(step) if step.isdigit() else step for step in path.split(".")]
+    for step in parents:
+        data = data[step]
+    if value is ...:
+        del data[last]
+    else:
+        data[last] = value
+
+
+def edit(file, changes):
+    data = read(file)
+    for path, value in changes.items():
+        put(data, path, value)
+    return write(file, data)
+
+
+def scores(result):
+    return [part.score for part in result.components.named().values()]
+
+
+def installed(*arguments, **options):
+    """Run the installed command in a process of its own."""
+    return subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, text=True, **options)
