@@ -1,6 +1,7 @@
-"""Scoring speed: one record against bare start-up, and batches in which every record has its own files."""
+"""Scoring speed: one record against bare start-up, and batches."""
 
 import json
+import os
 import shutil
 import sys
 import tempfile
@@ -20,34 +21,30 @@ def one_record() -> None:
     print(f"one record: {ours * 1000:.0f} ms; bare start-up {bare * 1000:.0f} ms; ratio {ours / bare:.2f}")
 
 
-def batch(count: int) -> None:
-    record, verdicts = (
-        RECORD.read_text(),
-        json.loads((EXAMPLES / "evidence/strong.verdicts.json").read_text()),
-    )
+def batch(count: int, own_verdicts: bool) -> None:
+    record = RECORD.read_text()
+    verdicts = json.dumps(json.loads((EXAMPLES / "evidence/strong.verdicts.json").read_text()), indent=2)
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         shutil.copytree(EXAMPLES / "evidence", folder / "evidence")
         for index in range(count):
-            verdicts["determinism"]["detail"] = f"run {index}"
-            (folder / f"evidence/{index}.verdicts.json").write_text(json.dumps(verdicts, indent=2))
-            (folder / f"{index}.json").write_text(record.replace("strong.verdicts", f"{index}.verdicts"))
+            name = str(index) if own_verdicts else "strong"
+            if own_verdicts:
+                (folder / f"evidence/{name}.verdicts.json").write_text(verdicts.replace("made up", name, 1))
+            (folder / f"{index}.json").write_text(record.replace("strong.verdicts", f"{name}.verdicts"))
         (folder / "list").write_text("".join(f"{index}.json\n" for index in range(count)))
-        command = (
-            M2000,
-            "score",
-            SCENARIO,
-            "--records-from",
-            "list",
-            "--jsonl-out",
-            "out",
-            "--require-ranked",
-        )
-        seconds, peak = sorted(cost(*command, cwd=folder) for _ in range(3))[1]
-    print(f"{count} records: {count / seconds:.0f} a second, start-up included; peak {peak:.0f} MiB")
+        os.sync()
+        command = (M2000, "score", SCENARIO, "--records-from", "list", "--jsonl-out", "out", "--require-ranked")
+        fastest, middle, slowest = sorted(cost(*command, cwd=folder) for _ in range(3))
+    print(
+        f"{count} records with {'a verdict file each' if own_verdicts else 'one verdict file'}: "
+        f"{count / middle.seconds:.0f} a second ({count / slowest.seconds:.0f} to {count / fastest.seconds:.0f}), "
+        f"start-up included; peak {middle.peak_mib:.0f} MiB"
+    )
 
 
 if __name__ == "__main__":
     one_record()
-    batch(5_000)
-    batch(50_000)
+    batch(5_000, own_verdicts=False)
+    batch(5_000, own_verdicts=True)
+    batch(50_000, own_verdicts=True)

@@ -39,6 +39,12 @@ def test_batch_reports_a_bad_record_and_scores_the_rest(cli, tmp_path):
     assert (tmp_path / "out.jsonl").read_text() == done.out
 
 
+def test_long_batch_keeps_its_order_across_workers():
+    done = installed("score", PILOT, *[COMPLETE, WEAK, "absent.json"] * 200)
+    assert [json.loads(line)["compositeScore"] for line in done.stdout.splitlines()] == [93.26, 70.8] * 200
+    assert done.stderr.count("absent.json: cannot be read") == 200
+
+
 def test_batch_of_bad_records_leaves_the_output_alone(cli, tmp_path):
     output = write(tmp_path / "out.jsonl", "earlier")
     assert cli("score", PILOT, "absent-1", "absent-2", "--jsonl-out", output).code == 2

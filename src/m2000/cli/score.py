@@ -13,7 +13,7 @@ import typer
 from m2000.cli.output import BAD_INPUT, CHECK_FAILED, STDOUT, deliver, note, report
 from m2000.contracts.problems import InputError, bad_input
 from m2000.reports.summary import summary
-from m2000.results.api import score_many
+from m2000.results.batch import score_lines
 from m2000.results.declared import score_one
 from m2000.system.files import refuse_to_overwrite, replacing
 
@@ -70,14 +70,14 @@ def _batch(scenario: str, records: Iterable[str], destination: str) -> Counter[s
     counts: Counter[str] = Counter()
     with ExitStack() as stack:
         stream: BinaryIO | None = sys.stdout.buffer if destination == STDOUT else None
-        for outcome in score_many(scenario, records):
+        for outcome in score_lines(scenario, records):
             if isinstance(outcome, InputError):
                 report(outcome)
                 counts["refused"] += 1
                 continue
             # Opened at the first result, so that a batch of only bad records leaves the file alone.
             stream = stream or stack.enter_context(replacing(destination))
-            stream.write(outcome.model_dump_json().encode() + b"\n")
+            stream.write(outcome.json + b"\n")
             counts["ranked" if outcome.ranked else "blocked"] += 1
     note(", ".join(f"{counts[kind]} {kind}" for kind in ("ranked", "blocked", "refused")))
     return counts

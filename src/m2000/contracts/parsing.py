@@ -81,7 +81,8 @@ def parse(content: bytes, file: StrPath) -> tuple[Any, list[Fault]]:
         raise bad_input(file, f"is not UTF-8 at byte {error.start}", "Save it as UTF-8") from None
     except ValueError:
         raise _refusal(file, "holds a number with thousands of digits", "Shorten the number") from None
-    _check_size(data, file)
+    if len(content) > MAX_VALUES or content.count(b"{") + content.count(b"[") > MAX_DEPTH:
+        _check_size(data, file)
     return data, list(_ambiguities(data, ())) if hooks.suspect else []
 
 

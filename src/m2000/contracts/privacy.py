@@ -1,6 +1,7 @@
 """References that only their author can follow."""
 
 import re
+from functools import lru_cache
 
 _URL = re.compile(r"[a-z][a-z0-9+.-]{1,30}://([^/\\?#]*)", re.IGNORECASE)
 _SCP = re.compile(r"[\w.-]{1,64}@([\w.-]{1,255}):")
@@ -16,7 +17,7 @@ _HOME = (
 )
 # A web address is matched first and passed over, so that a path inside it is not taken for a local one.
 _WEB_OR_HOME = re.compile(rf"""(https?://[^\s"'<>;|]*)|(?:{_HOME})[^\s"'<>]*""")
-_HOME_HINT = re.compile(r"/(?:home/|root)|[~$%]|[Uu](?:sers|SERS)[/\\]")
+_HOME_HINTS = ("/home/", "/root", "users/", "users\\", "~", "$", "%")
 
 
 def is_url(reference: str) -> bool:
@@ -24,6 +25,7 @@ def is_url(reference: str) -> bool:
     return bool(_URL.match(reference) or _SCP.match(reference))
 
 
+@lru_cache(maxsize=16)  # a record names the same few references in phase after phase
 def is_private(reference: str) -> bool:
     """Whether `reference` is a path outside the project, or an address that the public cannot reach."""
     reference = reference.strip()
@@ -53,13 +55,18 @@ def _is_public_ip(host: str) -> bool:
     return (getattr(address, "ipv4_mapped", None) or address).is_global
 
 
+def _hints_at_home(text: str) -> bool:
+    """A quick test that most text fails, which spares it the slow pattern."""
+    return any(map(text.lower().__contains__, _HOME_HINTS))
+
+
 def has_home_path(text: str) -> bool:
     """Whether a command or free text names a path in somebody's home directory."""
-    return bool(_HOME_HINT.search(text)) and any(not match[1] for match in _WEB_OR_HOME.finditer(text))
+    return _hints_at_home(text) and any(not match[1] for match in _WEB_OR_HOME.finditer(text))
 
 
 def redact(text: str) -> str:
     """`text` without its home-directory paths."""
-    if not _HOME_HINT.search(text):
+    if not _hints_at_home(text):
         return text
     return _WEB_OR_HOME.sub(lambda match: match[1] or "(private path)", text)

@@ -17,12 +17,4 @@ def score_many(scenario: StrPath, records: Iterable[StrPath]) -> Iterator[Result
 
     A bad scenario raises `InputError` at once.
     """
-    scorer = DeclaredScorer(scenario)
-
-    def attempt(record: StrPath) -> Result | InputError:
-        try:
-            return scorer.score(record).result()
-        except InputError as error:
-            return error
-
-    return map(attempt, records)
+    return map(DeclaredScorer(scenario).attempt, records)

@@ -10,12 +10,13 @@ from m2000.contracts.loader import load, load_bytes
 from m2000.contracts.parsing import read_bytes
 from m2000.contracts.problems import Fault, InputError, Problem, RefusedError, StrPath, field_path
 from m2000.contracts.record import RunRecord
+from m2000.contracts.result import Result
 from m2000.contracts.scenario import Scenario
 from m2000.contracts.text import quoted
 from m2000.contracts.verdicts import VerdictFile
 from m2000.results.references import Surroundings
 from m2000.scoring.declared import Gathered, score_declared
-from m2000.scoring.declared.fields import VERDICT_FIELD, Fields, sort_fields
+from m2000.scoring.declared.fields import VERDICT_FIELD, Fields, Place, sort_fields
 from m2000.scoring.scorecard import Scorecard, scenario_findings
 
 
@@ -29,6 +30,12 @@ class DeclaredScorer:
     def score(self, record_path: StrPath) -> Scorecard:
         record = load(record_path, RunRecord, self._other_scenario)
         return score_declared(self.scenario, record, gather(record, os.fspath(record_path)), self._findings)
+
+    def attempt(self, record_path: StrPath) -> Result | InputError:
+        try:
+            return self.score(record_path).result()
+        except InputError as error:
+            return error
 
     def _other_scenario(self, data: dict[str, Any]) -> Iterator[Fault]:
         expected = {
@@ -56,17 +63,16 @@ def score_one(scenario_path: StrPath, record_path: StrPath) -> Scorecard:
 
 def gather(record: RunRecord, record_path: str) -> Gathered:
     fields, around = sort_fields(record), Surroundings(record_path)
-    found: dict[str, str | None] = {}
+    missing: list[Place] = []
     refusals: list[Problem] = []
     for place in fields.files:
         try:
-            if place.text not in found:
-                found[place.text] = around.anywhere(place)
+            if not around.anywhere(place):
+                missing.append(place)
         except RefusedError as error:
             refusals += error.problems
     if refusals:
         raise RefusedError(refusals)
-    missing = [place for place in fields.files if not found[place.text]]
     return Gathered(fields, _verdicts(fields, around), missing)
 
 

@@ -14,6 +14,7 @@ class Surroundings:
     def __init__(self, record_path: str) -> None:
         self.record_path = record_path
         self.folder = os.path.dirname(record_path) or "."
+        self._found: dict[tuple[str, str], str | None] = {}
 
     @cached_property
     def repository(self) -> str | None:
@@ -32,23 +33,30 @@ class Surroundings:
 
     def _under(self, base: str, place: Place) -> str | None:
         """The path that `place` names under `base`, if it exists. A `#fragment` may follow the name."""
-        name = place.text.replace("\\", "/")
-        for candidate in dict.fromkeys((name, name.partition("#")[0] or name)):
-            path = f"{base}/{candidate}"
-            try:
+        key = base, place.text
+        if key not in self._found:
+            name = place.text.replace("\\", "/")
+            path = self._follow(base, name, place)
+            self._found[key] = path or (self._follow(base, name.partition("#")[0], place) if "#" in name[1:] else None)
+        return self._found[key]
+
+    def _follow(self, base: str, name: str, place: Place) -> str | None:
+        path, mode = base, 0
+        try:
+            for step in name.split("/"):
+                path = f"{path}/{step}"
                 mode = os.lstat(path).st_mode
-            except (OSError, ValueError):
-                continue
-            if stat.S_ISLNK(mode) or "/" in candidate:
-                if not is_inside(path, base):
-                    raise self._refusal(place, "follows a link that leaves the record's folder")
-                if not os.path.exists(path):
-                    continue
-                mode = os.stat(path).st_mode
-            if not (stat.S_ISREG(mode) or stat.S_ISDIR(mode)):
-                raise self._refusal(place, "names a device, pipe or socket")
-            return path
-        return None
+                if stat.S_ISLNK(mode):
+                    if not is_inside(path, base):
+                        raise self._refusal(place, "follows a link that leaves the record's folder")
+                    mode = os.stat(path).st_mode
+        except RefusedError:
+            raise
+        except (OSError, ValueError):
+            return None
+        if not (stat.S_ISREG(mode) or stat.S_ISDIR(mode)):
+            raise self._refusal(place, "names a device, pipe or socket")
+        return path
 
     def _refusal(self, place: Place, message: str) -> RefusedError:
         fault = Fault(place.location, message, "Copy the content to a regular file beside the record")

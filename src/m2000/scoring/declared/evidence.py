@@ -48,17 +48,17 @@ def _unreplayable(record: RunRecord, fields: Fields, missing: Sequence[Place]) -
     for place in fields.private:
         message = "is a private or local-only reference; use a public URL or a path inside the repository"
         yield "reference-private", place.location, message
-    if has_home_path("\n".join([place.text for place in fields.texts])):
-        for place in fields.texts:
-            if has_home_path(place.text):
-                yield "home-path", place.location, "holds a private home-directory path; make it relative"
+    if has_home_path("\n".join([text for _, text in fields.texts])):
+        for location, text in fields.texts:
+            if has_home_path(text):
+                yield "home-path", location, "holds a private home-directory path; make it relative"
     for place in missing:
         message = "names a file that exists neither beside the record nor from the root of its git repository"
         yield "reference-missing", place.location, message
 
 
 def wording_findings(fields: Fields) -> Iterator[Finding]:
-    if any(banned_claims("\n".join([place.text for place in fields.texts]))):
-        for place in fields.texts:
-            for claim in banned_claims(place.text):
-                yield finding("banned-claim", f"{field_path(place.location)} makes a banned claim: {claim}")
+    if any(banned_claims("\n".join([text for _, text in fields.texts]))):
+        for location, text in fields.texts:
+            for claim in banned_claims(text):
+                yield finding("banned-claim", f"{field_path(location)} makes a banned claim: {claim}")

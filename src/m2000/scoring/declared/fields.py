@@ -21,8 +21,8 @@ class Place(NamedTuple):
 
 
 class Fields(NamedTuple):
-    texts: list[Place]
-    """Every string that the entrant wrote."""
+    texts: list[tuple[Location, str]]
+    """Every string that the entrant wrote. There are many, and plain tuples are cheaper than places."""
     private: list[Place]
     """References that others cannot follow."""
     files: list[Place]
@@ -34,7 +34,7 @@ def sort_fields(record: RunRecord) -> Fields:
 
     def text(value: str | None, *location: str | int) -> None:
         if value:
-            fields.texts.append(Place(location, value))
+            fields.texts.append((location, value))
 
     def reference(value: str | None, *location: str | int, is_file: bool = True) -> None:
         if not value or value.isspace():

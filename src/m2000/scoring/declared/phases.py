@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, get_args
 
+from m2000.contracts.base import Decision
 from m2000.contracts.findings import Finding
 from m2000.contracts.record import PhaseRecord, RunRecord
 from m2000.contracts.scenario import Scenario
 from m2000.contracts.text import quoted
 from m2000.scoring.scorecard import finding
 
+_DECISIONS = get_args(Decision)
 _DECISION = re.compile(r"(?<![a-z])(continue|stop|redesign|inspect[_ -]scorer)(?![a-z])", re.IGNORECASE)
 _NEEDS = {
     "handoff-summary": ": it takes text, or a list or object that is not empty",
@@ -21,6 +23,8 @@ _NEEDS = {
 def named_decision(output: Any) -> str | None:
     """The first decision that a `stop-recommendation` output names."""
     if isinstance(output, str):
+        if output in _DECISIONS:
+            return output
         match = _DECISION.search(output)
         return match and re.sub("[ -]", "_", match[1].lower())
     if isinstance(output, dict):
