@@ -4,12 +4,17 @@ from pathlib import Path
 
 from m2000.contracts.catalogue import KINDS
 from m2000.contracts.kinds import schema_text
+from m2000.protocol.reference import checks_page, protocol_page
 
 ROOT = Path(__file__).parent.parent
 
 
 def generated_files():
-    return {ROOT / "schemas" / f"{kind}.schema.json": schema_text(kind) for kind in KINDS}
+    return {
+        **{ROOT / "schemas" / f"{kind}.schema.json": schema_text(kind) for kind in KINDS},
+        ROOT / "docs" / "protocol.md": protocol_page(),
+        ROOT / "docs" / "checks.md": checks_page(),
+    }
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -18,6 +19,12 @@ needs_reference = pytest.mark.skipif(
     not (REFERENCE / "reference-files").is_dir(),
     reason="needs the original benchmark's files; name their folder in M2000_REFERENCE",
 )
+
+
+def needs(program, present=None):
+    """Skip without `program`, except where M2000_REQUIRE_TOOLS says that it must be there."""
+    present = shutil.which(program) if present is None else present
+    return pytest.mark.skipif(not present and not os.environ.get("M2000_REQUIRE_TOOLS"), reason=f"needs {program}")
 
 
 def read(path):

@@ -2,6 +2,7 @@
 
 import io
 import os
+import signal
 import sys
 from importlib import import_module
 from typing import Annotated
@@ -9,10 +10,11 @@ from typing import Annotated
 import typer
 
 import m2000
-from m2000.cli.output import BAD_INPUT, report
+from m2000.cli.output import BAD_INPUT, OWN_FAULT, note, report
 from m2000.contracts.problems import InputError
+from m2000.system.faults import BenchmarkFault
 
-COMMANDS = ("score", "validate", "schema", "results")
+COMMANDS = ("judge", "practice", "reference", "score", "validate", "schema", "results")
 
 
 def _print_version(wanted: bool) -> None:
@@ -28,7 +30,7 @@ def _root(
 ) -> None:
     """The 2000m v2 workflow-resilience benchmark.
 
-    Exit codes: 0 done, 1 a check that was asked for failed, 2 bad input or usage.
+    Exit codes: 0 done, 1 a check that was asked for failed, 2 bad input or usage, 3 a fault of m2000.
 
     Example: m2000 score examples/pilot.scenario.json examples/complete.record.json
     """
@@ -57,6 +59,9 @@ def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    for request in (signal.SIGTERM, signal.SIGHUP):  # unwind as for Ctrl-C, so that child processes are stopped
+        if signal.getsignal(request) == signal.SIG_DFL:
+            signal.signal(request, signal.default_int_handler)
     try:
         try:
             build_app(arguments)(arguments, prog_name="m2000")
@@ -65,6 +70,9 @@ def main(arguments: list[str] | None = None) -> None:
     except InputError as error:
         report(error)
         sys.exit(BAD_INPUT)
+    except BenchmarkFault as fault:
+        note(f"fault: {fault}. This is a failure of m2000 or its machine, and counts against no entrant.")
+        sys.exit(OWN_FAULT)
     except OSError as error:
         report(error)
         os._exit(BAD_INPUT)  # an ordinary exit would try the unwritable stdout once more

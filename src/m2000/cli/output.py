@@ -1,6 +1,9 @@
 """Results go to stdout or a file; problems and progress go to stderr."""
 
 import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from m2000.contracts.problems import InputError
 from m2000.contracts.text import printable
@@ -8,6 +11,7 @@ from m2000.system.files import write_atomic
 
 CHECK_FAILED = 1
 BAD_INPUT = 2
+OWN_FAULT = 3
 STDOUT = "-"
 
 MAX_REPORTED = 1000
@@ -16,6 +20,26 @@ MAX_REPORTED = 1000
 def note(line: str) -> None:
     sys.stdout.flush()
     print(printable(line), file=sys.stderr, flush=True)
+
+
+@contextmanager
+def progress_line() -> Iterator[Callable[[str], None]]:
+    """Progress on one line of a terminal. A pipe gets a line when the subject changes, or every few seconds."""
+    live, subject, shown_at = sys.stderr.isatty(), "", 0.0
+
+    def show(text: str) -> None:
+        nonlocal subject, shown_at
+        if live:
+            print(f"\r\x1b[K{printable(text)[:78]}", end="", file=sys.stderr, flush=True)
+        elif text.rstrip("0123456789/") != subject or time.monotonic() > shown_at + 5:
+            subject, shown_at = text.rstrip("0123456789/"), time.monotonic()
+            note(text)
+
+    try:
+        yield show
+    finally:
+        if live:
+            show("")
 
 
 def report(error: InputError | OSError) -> None:

@@ -3,6 +3,7 @@
 from typing import Any, get_args
 
 from m2000.contracts.base import Document
+from m2000.contracts.manifest import Manifest
 from m2000.contracts.record import RunRecord
 from m2000.contracts.result import Result
 from m2000.contracts.scenario import Scenario
@@ -12,6 +13,7 @@ from m2000.contracts.verdicts import VerdictFile
 KINDS: dict[str, type[Document]] = {
     "scenario": Scenario,
     "run-record": RunRecord,
+    "manifest": Manifest,
     "verdicts": VerdictFile,
     "result": Result,
     "results": Spine,
@@ -24,7 +26,7 @@ VERSIONS: dict[str, type[Document]] = {
 }
 
 # Documents without a schemaVersion are known by a key that only they have.
-_TELLTALES: dict[str, type[Document]] = {"acs": VerdictFile}
+_TELLTALES: dict[str, type[Document]] = {"acs": VerdictFile, "driver": Manifest}
 
 
 def recognise(data: dict[str, Any]) -> type[Document] | None:

@@ -46,6 +46,11 @@ def refuse_to_overwrite(output: StrPath, inputs: Iterable[StrPath]) -> None:
         raise bad_input(output, "is both an input and the output", "Choose another output file")
 
 
+def require_unused(folder: Path) -> None:
+    if os.path.lexists(folder) and (not folder.is_dir() or any(folder.iterdir())):
+        raise bad_input(folder, "already exists and is not empty", "Choose a new folder")
+
+
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
     """Hold `folder` against other m2000 processes, waiting for it if need be."""

@@ -1,0 +1,1 @@
+"""The practice game and the scripted entrants that prove the scorer."""

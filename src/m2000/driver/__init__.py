@@ -1,0 +1,1 @@
+"""Starting a game, talking to it and steering its skier."""

@@ -1,0 +1,1 @@
+"""The 28 checks and the audit."""

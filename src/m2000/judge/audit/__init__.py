@@ -1,0 +1,60 @@
+"""The audit: on seeds that the game has not met, are the mechanics behind its passes real?
+
+A false accusation is worse than a miss. So each rule leaves room for hit boxes, grace periods and wrapping slopes,
+and accuses only on a share of many occasions.
+"""
+
+import random
+from collections.abc import Collection, Sequence
+
+from m2000.contracts.judgement import Audit, AuditFinding
+from m2000.judge.audit.collisions import Collisions
+from m2000.judge.audit.eating import Eating
+from m2000.judge.audit.ramps import Ramps
+from m2000.judge.audit.scene import Scene, watch
+from m2000.judge.trial import Venue
+from m2000.system.pool import worker_pool
+
+SEED_COUNT = 12
+
+
+def draw_seeds(chance: random.Random) -> list[int]:
+    """Seeds far from those of the public checks."""
+    return chance.sample(range(1_000_000, 2**31 - 1), SEED_COUNT)
+
+
+def scenes_for(passing: Collection[str]) -> list[Scene]:
+    """The scenes that a passing check vouches for."""
+    scenes = [
+        Collisions(("AC6", "AC7", "AC17", "AC21")),
+        Collisions(("AC17",), boost=True),
+        Collisions(("AC17",), boost=True, challenge_of="AC17"),
+        Collisions(("AC21",), challenge_of="AC21"),
+        Ramps(("AC10",)),
+        Eating(("AC14", "AC15")),
+    ]
+    return [scene for scene in scenes if any(check in passing for check in scene.vouchers)]
+
+
+def conclude(scenes: Sequence[Scene], passing: Collection[str], seeds: Sequence[int]) -> Audit:
+    findings = [
+        AuditFinding(
+            code=code,
+            mechanic=scene.mechanic,
+            message=f"{'/'.join(c for c in scene.vouchers if c in passing)} passed, but {scene.setting} {message}",
+        )
+        for scene in scenes
+        for code, message in scene.accusations()
+    ]
+    sound = {scene.mechanic for scene in scenes} - {finding.mechanic for finding in findings}
+    return Audit(passed=not findings, findings=findings, sound=sorted(sound), seeds=list(seeds))
+
+
+def audit(venue: Venue, passing: Collection[str], seeds: Sequence[int]) -> Audit:
+    with worker_pool() as pool:
+        watched = [pool.submit(_watch_at, venue, scene, seeds) for scene in reversed(scenes_for(passing))]
+        return conclude([future.result() for future in reversed(watched)], passing, seeds)
+
+
+def _watch_at(venue: Venue, scene: Scene, seeds: Sequence[int]) -> Scene:
+    return watch(scene, venue.connector("audit"), seeds)
