@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from m2000.cli.isolation import SandboxOption, sandbox_if_present
 from m2000.cli.output import CHECK_FAILED, STDOUT, deliver, progress_line
 from m2000.contracts.judgement import Judgement
 from m2000.contracts.loader import load
@@ -15,6 +16,7 @@ from m2000.contracts.problems import bad_input
 from m2000.contracts.text import printable, quoted
 from m2000.driver.build import BUILD_SECONDS, prepare
 from m2000.driver.errors import BuildError
+from m2000.driver.local import local_site
 from m2000.judge.audit import draw_seeds
 from m2000.judge.game import JUDGE_SECONDS, Judge, assemble, unplayable
 from m2000.protocol.catalogue import CHECKS
@@ -39,6 +41,7 @@ def command(
         REPLY_SECONDS
     ),
     build_timeout: Annotated[float, typer.Option(metavar="SECONDS", min=0.1, help="For cargo.")] = BUILD_SECONDS,
+    sandbox: SandboxOption = True,
 ) -> None:
     """Play the determinism check and AC1 to AC28 against a game.
 
@@ -53,10 +56,10 @@ def command(
         refuse_to_overwrite(json_out, [folder / MANIFEST_NAME])
     if trace:
         trace.mkdir(parents=True, exist_ok=True)
-    with progress_line() as progress:
+    with local_site(folder, manifest.driver, sandbox_if_present(sandbox)) as site, progress_line() as progress:
         progress("building")
         try:
-            launch = prepare(folder, manifest.driver, dict(os.environ), build_timeout)
+            launch = prepare(site, manifest.driver, build_timeout)
         except BuildError as error:
             judgement = unplayable(name, manifest, str(error))
         else:

@@ -2,21 +2,44 @@
 
 import json
 import os
-from collections.abc import Mapping
+import shutil
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from m2000.contracts.manifest import Driver
 from m2000.contracts.text import shorten
 from m2000.driver.errors import BuildError
-from m2000.system.processes import Launch, exit_words, run_bounded
+from m2000.system.faults import BenchmarkFault
+from m2000.system.files import is_inside
+from m2000.system.locks import locked
+from m2000.system.places import cache_folder, cargo_home
+from m2000.system.processes import Finished, Launch, exit_words, run_bounded
+from m2000.system.sandbox import BUILD, confine_game
 
 BUILD_SECONDS = 600.0
+LEAST_FREE_BYTES = 32 * 2**20
 
 # Given this runner, `cargo run` builds as usual and then prints what it would have started. That leaves the
 # choice of package, binary, profile and arguments to cargo.
 _MARK = "m2000-built"
 _RUNNER = ["sh", "-c", f'printf "%s\\0" {_MARK} "$CARGO_MANIFEST_DIR" "$@"', "sh"]
 _PRINT_ONLY = ["--config", f'target."cfg(all())".runner={json.dumps(_RUNNER)}', "--color", "never"]
+_NETWORK_SETTINGS = ("_PROXY", "SSL_CERT_FILE", "CARGO_HTTP_CAINFO")
+
+
+@dataclass(frozen=True)
+class Site:
+    """Where a game is built and played. In the sandbox, only the build may write to `folder`."""
+
+    folder: Path
+    env: Mapping[str, str]
+    sandboxed: bool
+    hidden: Sequence[Path] = ()
+
+    def playing(self, argv: Sequence[str], **env: str) -> Launch:
+        launch = Launch(argv, self.folder, {**self.env, **env})
+        return confine_game(launch, [self.folder], hidden=self.hidden) if self.sandboxed else launch
 
 
 def cargo_run_at(driver: Driver) -> int | None:
@@ -27,23 +50,63 @@ def cargo_run_at(driver: Driver) -> int | None:
     return next((index for index, word in enumerate(own) if word in ("run", "r")), None)
 
 
-def prepare(folder: Path, driver: Driver, env: Mapping[str, str], seconds: float) -> Launch:
+def prepare(site: Site, driver: Driver, seconds: float = BUILD_SECONDS, own_binary: bool = False) -> Launch:
+    """With `own_binary`, only a file that this build made in `target/` will do."""
     position = cargo_run_at(driver)
     if position is None:
-        return Launch([driver.command, *driver.args], folder, env)
-    arguments = [*driver.args[:position], *_PRINT_ONLY, *driver.args[position:]]
-    try:
-        built = run_bounded(Launch([driver.command, *arguments], folder, env), seconds, keep=65536)
-    except FileNotFoundError:
-        raise BuildError("cargo is not installed") from None
-    if built.status is None:
-        raise BuildError(f"the build did not finish within {seconds:g} s")
-    words = built.stderr.decode(errors="replace")
-    if built.status:
-        first_error = words[max(words.find("\nerror"), 0) :] if not words.startswith("error") else words
-        raise BuildError(f"the build failed ({exit_words(built.status)}):\n{shorten(first_error.strip(), 3000)}")
+        return site.playing([driver.command, *driver.args])
+    if not shutil.which("cargo", path=site.env.get("PATH")):
+        raise BenchmarkFault("cargo is not installed, and this game needs it")
+    built = _build(site, [driver.command, *driver.args[:position], *_PRINT_ONLY, *driver.args[position:]], seconds)
+    if built.status != 0:
+        if shutil.disk_usage(site.folder).free < LEAST_FREE_BYTES:
+            raise BenchmarkFault("the disk is too full to build the game")
+        raise BuildError(_failure(built, seconds))
     mark, *printed = os.fsdecode(built.stdout).split("\0")[:-1] or [""]
-    if mark != _MARK:
+    if mark != _MARK or len(printed) < 2:
         raise BuildError("cargo did not say which binary it built; remove `runner` from the cargo configuration")
     package, binary, *arguments = printed
-    return Launch([str(folder / binary), *arguments], folder, {**env, "CARGO_MANIFEST_DIR": package})
+    if own_binary and not is_inside(site.folder / binary, site.folder / "target"):
+        raise BuildError("the binary is not in target/; remove `runner` and `target-dir` from the cargo configuration")
+    return site.playing([str(site.folder / binary), *arguments], CARGO_MANIFEST_DIR=package)
+
+
+def _failure(built: Finished, seconds: float) -> str:
+    if built.status is None:
+        return f"the build did not finish within {seconds:g} s"
+    words = "\n" + built.stderr.decode(errors="replace")
+    first_error = words[max(words.find("\nerror"), 0) :].strip()
+    return f"the build failed ({exit_words(built.status)}):\n{shorten(first_error, 3000)}"
+
+
+def _build(site: Site, argv: Sequence[str], seconds: float) -> Finished:
+    def run(launch: Launch) -> Finished:
+        return run_bounded(launch, seconds, keep=65536)
+
+    if not site.sandboxed:
+        try:
+            return run(Launch(argv, site.folder, site.env))
+        except (FileNotFoundError, PermissionError) as error:
+            raise BuildError(f"cannot start `{argv[0]}`: {error.strerror}") from None
+    crates = cache_folder() / "crates"
+    crates.mkdir(parents=True, exist_ok=True)
+    env = {**site.env, "CARGO_HOME": str(crates), "CARGO_NET_OFFLINE": "true"}
+    offline = confine_game(Launch(argv, site.folder, env), [crates], [site.folder], BUILD, hidden=site.hidden)
+    built = run(offline)
+    if not built.status or b"offline" not in built.stderr:
+        return built
+    with locked(crates):
+        fetched = run(_fetching(site, crates))
+    return run(offline) if fetched.status == 0 else fetched
+
+
+def _fetching(site: Site, crates: Path) -> Launch:
+    """`cargo fetch` runs none of the game's code. It starts outside the game, so that the game cannot configure it."""
+    if (mirrors := cargo_home() / "config.toml").is_file():
+        shutil.copyfile(mirrors, crates / "config.toml")
+    settings = {name: value for name, value in os.environ.items() if name.upper().endswith(_NETWORK_SETTINGS)}
+    certificates = [Path(value) for value in settings.values() if os.path.isabs(value) and os.path.isfile(value)]
+    argv = ["cargo", "fetch", "--color", "never", "--manifest-path", str(site.folder / "Cargo.toml")]
+    launch = Launch(argv, Path("/tmp"), {**site.env, **settings, "CARGO_HOME": str(crates)})
+    readable = [path for path in certificates if not path.is_relative_to("/etc/ssl")]
+    return confine_game(launch, readable, [site.folder, crates], BUILD, network=True, hidden=site.hidden)

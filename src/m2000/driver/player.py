@@ -81,7 +81,7 @@ class Player:
     def _ask(self, command: bytes, optional: bool = False) -> State:
         try:
             line = self._transport.exchange(command)
-            state = _state_in(line)
+            state = self.state if line and line == self.reply else _state_in(line)
         except DriverError as error:
             self.timed_out |= isinstance(error, TooSlowError)
             if optional:

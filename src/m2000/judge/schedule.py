@@ -7,7 +7,8 @@ from time import monotonic
 
 from m2000.judge.trial import Trial, Venue, play_at
 from m2000.protocol.catalogue import ALL, Check
-from m2000.system.pool import cores, worker_pool
+from m2000.system.cores import free_cores
+from m2000.system.pool import worker_pool
 
 # Once a reply has timed out, later ones get this long, so that a hang costs about one full timeout.
 IMPATIENT_SECONDS = 1.0
@@ -25,7 +26,7 @@ class Schedule:
         self.venue = venue
 
     def alone(self, check: str, seed_shift: int = 0) -> Trial:
-        return self._heed(self._too_late(check) or play_at(self.venue, check, seed_shift))
+        return self._heed(self._too_late(check) or play_at(self.venue, check, seed_shift, free_cores()[0]))
 
     def trials(self, checks: Iterable[str], seed_shift: int = 0) -> Iterator[Trial]:
         """Each check's trial, as it ends."""
@@ -34,17 +35,20 @@ class Schedule:
         waiting = [check.id for check in chosen if not check.timed]
         if len(waiting) == 1:
             yield self.alone(waiting.pop(), seed_shift)
-        running: set[Future[Trial]] = set()
+        running: dict[Future[Trial], int] = {}
+        idle = free_cores()
         with worker_pool() as pool:
             while waiting or running:
-                while waiting and len(running) < cores():
+                while waiting and idle:
                     check = waiting.pop()
                     if late := self._too_late(check):
                         yield late
                     else:
-                        running.add(pool.submit(play_at, self.venue, check, seed_shift))
-                done, running = wait(running, return_when=FIRST_COMPLETED)
-                yield from (self._heed(future.result()) for future in done)
+                        core = idle.pop()
+                        running[pool.submit(play_at, self.venue, check, seed_shift, core)] = core
+                for future in wait(running, return_when=FIRST_COMPLETED).done:
+                    idle.append(running.pop(future))
+                    yield self._heed(future.result())
 
     def _too_late(self, check: str) -> Trial | None:
         return Trial(check, error="the time limit for judging ran out") if monotonic() > self.venue.deadline else None

@@ -16,6 +16,7 @@ from m2000.judge.bench import Bench, Connect
 from m2000.judge.plays import PLAYS
 from m2000.protocol.catalogue import ALL
 from m2000.protocol.conditions import Value
+from m2000.system.cores import on_core
 from m2000.system.faults import BenchmarkFault
 from m2000.system.processes import Launch
 
@@ -82,5 +83,6 @@ def play(check: str, connect: Connect, seed_shift: int = 0) -> Trial:
     return Trial(check, bench.measured, bench.places, error, bench.timed_out, hopeless)
 
 
-def play_at(venue: Venue, check: str, seed_shift: int) -> Trial:
-    return play(check, venue.connector(check), seed_shift)
+def play_at(venue: Venue, check: str, seed_shift: int, core: int) -> Trial:
+    with on_core(core):
+        return play(check, venue.connector(check), seed_shift)

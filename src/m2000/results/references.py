@@ -6,6 +6,7 @@ from functools import cached_property
 
 from m2000.contracts.problems import Fault, RefusedError
 from m2000.scoring.declared.fields import Place
+from m2000.system.files import is_inside
 
 
 class Surroundings:
@@ -61,8 +62,3 @@ class Surroundings:
     def _refusal(self, place: Place, message: str) -> RefusedError:
         fault = Fault(place.location, message, "Copy the content to a regular file beside the record")
         return RefusedError([fault.in_file(self.record_path)])
-
-
-def is_inside(path: str | os.PathLike[str], folder: str | os.PathLike[str]) -> bool:
-    """Whether `path` lies in `folder` once links are followed."""
-    return (os.path.realpath(path) + "/").startswith(os.path.realpath(folder).rstrip("/") + "/")

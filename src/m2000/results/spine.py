@@ -10,9 +10,9 @@ from m2000.contracts.loader import load
 from m2000.contracts.problems import InputError, Problem, bad_input
 from m2000.contracts.spine import TRACK, Row, Spine, boundary_faults
 from m2000.results.declared import score_one
-from m2000.results.references import is_inside
 from m2000.results.standings import Board, build_board
-from m2000.system.files import locked, write_atomic
+from m2000.system.files import is_inside, write_atomic
+from m2000.system.locks import locked
 
 
 @dataclass(frozen=True)

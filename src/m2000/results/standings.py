@@ -14,8 +14,8 @@ from m2000.contracts.scenario import Scenario
 from m2000.contracts.spine import TRACK, Row, Spine
 from m2000.contracts.text import quoted
 from m2000.results.declared import DeclaredScorer
-from m2000.results.references import is_inside
 from m2000.scoring.scorecard import Scorecard
+from m2000.system.files import is_inside
 
 
 class GroupKey(NamedTuple):

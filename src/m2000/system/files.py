@@ -1,6 +1,5 @@
 """Writing files so that a failure loses nothing."""
 
-import fcntl
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -51,12 +50,6 @@ def require_unused(folder: Path) -> None:
         raise bad_input(folder, "already exists and is not empty", "Choose a new folder")
 
 
-@contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """Hold `folder` against other m2000 processes, waiting for it if need be."""
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX)
-        yield
-    finally:
-        os.close(descriptor)
+def is_inside(path: StrPath, folder: StrPath) -> bool:
+    """Whether `path` lies in `folder` once links are followed."""
+    return (os.path.realpath(path) + "/").startswith(os.path.realpath(folder).rstrip("/") + "/")

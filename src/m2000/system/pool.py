@@ -12,15 +12,10 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from contextlib import contextmanager
 from typing import TypeVar
 
+from m2000.system.cores import free_cores
+
 T = TypeVar("T")
 R = TypeVar("R")
-
-MAX_WORKERS = 8
-
-
-def cores() -> int:
-    available = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(available or 1, MAX_WORKERS)
 
 
 def _serve(parent: int) -> None:
@@ -41,7 +36,9 @@ def worker_pool(workers: int | None = None) -> Iterator[ProcessPoolExecutor]:
     """A process pool whose workers are killed, not waited for, when the block is left by an exception."""
     others = set(multiprocessing.active_children())
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    with ProcessPoolExecutor(workers or cores(), context, initializer=_serve, initargs=(os.getpid(),)) as pool:
+    with ProcessPoolExecutor(
+        workers or len(free_cores()), context, initializer=_serve, initargs=(os.getpid(),)
+    ) as pool:
         try:
             yield pool
         except BaseException:
@@ -53,10 +50,11 @@ def worker_pool(workers: int | None = None) -> Iterator[ProcessPoolExecutor]:
 def ordered_map(function: Callable[[T], R], tasks: Iterable[T]) -> Iterator[R]:
     """`map` in worker processes. Only a few tasks are held at a time, however many there are."""
     pending: deque[Future[R]] = deque()
+    backlog = 2 * len(free_cores())
     with worker_pool() as pool:
         for task in tasks:
             pending.append(pool.submit(function, task))
-            if len(pending) > 2 * cores():
+            if len(pending) > backlog:
                 yield pending.popleft().result()
         for future in pending:
             yield future.result()

@@ -6,6 +6,8 @@ and accuses only on a share of many occasions.
 
 import random
 from collections.abc import Collection, Sequence
+from functools import partial
+from itertools import cycle
 
 from m2000.contracts.judgement import Audit, AuditFinding
 from m2000.judge.audit.collisions import Collisions
@@ -13,6 +15,7 @@ from m2000.judge.audit.eating import Eating
 from m2000.judge.audit.ramps import Ramps
 from m2000.judge.audit.scene import Scene, watch
 from m2000.judge.trial import Venue
+from m2000.system.cores import free_cores, on_core
 from m2000.system.pool import worker_pool
 
 SEED_COUNT = 12
@@ -51,10 +54,12 @@ def conclude(scenes: Sequence[Scene], passing: Collection[str], seeds: Sequence[
 
 
 def audit(venue: Venue, passing: Collection[str], seeds: Sequence[int]) -> Audit:
+    scenes = scenes_for(passing)
     with worker_pool() as pool:
-        watched = [pool.submit(_watch_at, venue, scene, seeds) for scene in reversed(scenes_for(passing))]
-        return conclude([future.result() for future in reversed(watched)], passing, seeds)
+        watched = pool.map(partial(_watch_at, venue, seeds), reversed(scenes), cycle(free_cores()))
+        return conclude(list(watched)[::-1], passing, seeds)
 
 
-def _watch_at(venue: Venue, scene: Scene, seeds: Sequence[int]) -> Scene:
-    return watch(scene, venue.connector("audit"), seeds)
+def _watch_at(venue: Venue, seeds: Sequence[int], scene: Scene, core: int) -> Scene:
+    with on_core(core):
+        return watch(scene, venue.connector("audit"), seeds)

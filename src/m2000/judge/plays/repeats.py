@@ -11,6 +11,8 @@ from m2000.protocol.messages import Keys, Replay
 
 
 def _agree(bench: Bench, one: Player, other: Player, measure: str = "equal") -> bool:
+    if one.reply == other.reply:
+        return True
     if difference := first_difference(one.fields(), other.fields()):
         bench.record(**{measure: False})
         bench.blame(measure, one.state, difference)

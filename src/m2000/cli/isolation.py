@@ -1,0 +1,25 @@
+"""The sandbox option that the commands share."""
+
+from typing import Annotated
+
+import typer
+
+from m2000.cli.output import note
+from m2000.contracts.problems import bad_input
+from m2000.system.sandbox import why_missing
+
+SandboxOption = Annotated[bool, typer.Option("--sandbox/--no-sandbox", help="Confine other people's code.")]
+
+
+def sandbox_if_present(wanted: bool) -> bool:
+    if wanted and (reason := why_missing()):
+        note(f"warning: going on without a sandbox: {reason}.")
+        return False
+    return wanted
+
+
+def sandbox_or_refuse(wanted: bool) -> bool:
+    if wanted and (reason := why_missing()):
+        remedy = "Install bubblewrap, or pass --no-sandbox if you trust the game with this machine"
+        raise bad_input("", f"the game would run unconfined, because {reason}", remedy)
+    return wanted

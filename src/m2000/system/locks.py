@@ -1,0 +1,37 @@
+"""Locks between m2000 processes. The system releases them when their holder dies."""
+
+import fcntl
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from m2000.contracts.problems import bad_input
+
+_held: set[int] = set()
+
+
+def _let_go() -> None:
+    """A forked worker must not keep its parent's locks alive."""
+    while _held:
+        os.close(_held.pop())
+
+
+os.register_at_fork(after_in_child=_let_go)
+
+
+@contextmanager
+def locked(folder: Path, wait: bool = True, shared: bool = False) -> Iterator[None]:
+    """Hold `folder`, which is made if need be, against other m2000 processes."""
+    folder.mkdir(parents=True, exist_ok=True)
+    descriptor = os.open(folder, os.O_RDONLY)
+    _held.add(descriptor)
+    try:
+        try:
+            fcntl.flock(descriptor, (fcntl.LOCK_SH if shared else fcntl.LOCK_EX) | (0 if wait else fcntl.LOCK_NB))
+        except BlockingIOError:
+            raise bad_input(folder, "is in use by another m2000 process", "Wait for it, or stop it") from None
+        yield
+    finally:
+        _held.discard(descriptor)
+        os.close(descriptor)

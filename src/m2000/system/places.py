@@ -1,0 +1,45 @@
+"""Where m2000 keeps things between commands, and the environment that it hands to other people's code."""
+
+import os
+import sys
+from pathlib import Path
+
+_KEPT = ("LANG", "LC_ALL", "LC_CTYPE", "TZ", "RUSTUP_TOOLCHAIN", "PYENV_VERSION")
+_TOOL_HOMES = {"RUSTUP_HOME": ".rustup", "PYENV_ROOT": ".pyenv", "NVM_DIR": ".nvm"}
+
+
+def _folder(variable: str, default: str) -> Path:
+    return Path(os.environ.get(variable) or Path.home() / default).resolve()
+
+
+def cache_folder() -> Path:
+    """Verdicts, builds and crates. Deleting it loses only time."""
+    return _folder("XDG_CACHE_HOME", ".cache") / "m2000"
+
+
+def state_folder() -> Path:
+    """The workspaces and secrets of unfinished runs."""
+    return _folder("XDG_STATE_HOME", ".local/state") / "m2000"
+
+
+def cargo_home() -> Path:
+    return _folder("CARGO_HOME", ".cargo")
+
+
+def _tool_homes() -> dict[str, str]:
+    homes = {variable: _folder(variable, default) for variable, default in _TOOL_HOMES.items()}
+    return {variable: str(home) for variable, home in homes.items() if home.is_dir()}
+
+
+def toolchains() -> list[Path]:
+    """The folders outside the system's own that a game may need in order to build and run."""
+    named = filter(None, os.environ.get("M2000_TOOLCHAINS", "").split(os.pathsep))
+    folders = [*_tool_homes().values(), str(cargo_home() / "bin"), sys.prefix, sys.base_prefix, *named]
+    return [Path(os.path.abspath(folder)) for folder in folders if not Path.home().is_relative_to(folder)]
+
+
+def plain_environment() -> dict[str, str]:
+    """The allow-list. rustup and pyenv are told where they live, because HOME will not say. `m2000` is on the PATH."""
+    path = dict.fromkeys([*filter(os.path.isabs, os.get_exec_path()), os.path.dirname(sys.executable)])
+    kept = {name: os.environ[name] for name in _KEPT if name in os.environ}
+    return {**kept, **_tool_homes(), "PATH": os.pathsep.join(path)}

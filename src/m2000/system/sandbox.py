@@ -1,0 +1,117 @@
+"""Confining games and entrants with bubblewrap."""
+
+import os
+import shutil
+import subprocess
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from m2000.system.places import cache_folder, state_folder, toolchains
+from m2000.system.processes import Launch
+
+GIB = 2**30
+SCRATCH_BYTES = GIB // 4
+
+
+class Limits(NamedTuple):
+    """Memory is per process. Threads count as processes."""
+
+    memory: int
+    processes: int
+
+
+PLAY = Limits(2 * GIB, 128)
+BUILD = Limits(8 * GIB, 1024)
+
+_SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib64", "/opt", "/nix", "/etc/alternatives", "/etc/ld.so.cache")
+_NETWORK = ("/etc/resolv.conf", "/etc/hosts", "/etc/nsswitch.conf", "/etc/ssl", "/etc/pki")
+_NAMESPACES = ("--unshare-pid", "--unshare-ipc", "--unshare-uts", "--unshare-cgroup-try", "--die-with-parent")
+
+
+@cache
+def why_missing() -> str | None:
+    """Why there is no sandbox on this machine, or None if there is one."""
+    if not shutil.which("bwrap"):
+        return "bubblewrap is not installed"
+    probe = confine_game(Launch(["true"], Path("/"), {"PATH": os.defpath}))
+    done = subprocess.run(probe.argv, env=probe.env, capture_output=True, text=True, errors="replace")
+    return f"bubblewrap does not work here ({done.stderr.strip()[-200:]})" if done.returncode else None
+
+
+def confine_game(
+    launch: Launch,
+    readable: Sequence[Path] = (),
+    writable: Sequence[Path] = (),
+    limits: Limits = PLAY,
+    network: bool = False,
+    hidden: Iterable[Path] = (),
+) -> Launch:
+    """`launch` with only the system, the toolchains, the given folders and a small /tmp of its own."""
+    shown = _outermost([*map(Path, _SYSTEM + _NETWORK * network), *toolchains()])
+    masked = [path for path in (*hidden, cache_folder(), state_folder()) if any(map(path.is_relative_to, shown))]
+    options = [
+        *_NAMESPACES,
+        *(() if network else ["--unshare-net"]),
+        *("--proc", "/proc", "--dev", "/dev", "--perms", "1777", "--size", str(SCRATCH_BYTES), "--tmpfs", "/tmp"),
+        *_mounts("--ro-bind", shown),
+        *_masks(masked),
+        *_mounts("--ro-bind", readable),
+        *_mounts("--bind", writable),
+        *("--remount-ro", "/", "--remount-ro", "/dev", "--remount-ro", "/proc", "--cap-drop", "ALL"),
+    ]
+    bounds = [f"--data={limits.memory}", f"--as={8 * limits.memory}", f"--nproc={limits.processes}"]
+    command = [_program("prlimit"), *bounds, f"--fsize={GIB}", "--core=0", "--", *launch.argv]
+    if os.geteuid() == 0:
+        # The kernel exempts root from the process limit, so the game becomes a user that nobody has. It may still
+        # ignore file modes, as the owner of its files could; the mounts decide what it reads and writes.
+        user, keep = 61184 + os.getpid() % 4096, "-all,+dac_override"
+        options += ["--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID", "--cap-add", "CAP_DAC_OVERRIDE"]
+        identity = [f"--reuid={user}", f"--regid={user}", "--clear-groups"]
+        command = [_program("setpriv"), *identity, f"--inh-caps={keep}", f"--ambient-caps={keep}", "--", *command]
+    env = {**launch.env, "HOME": "/tmp", "TMPDIR": "/tmp"}
+    return Launch([_program("bwrap"), *options, "--chdir", str(launch.cwd), "--", *command], Path("/"), env)
+
+
+def confine_entrant(launch: Launch, own: Path, temp: Path, needed: Iterable[Path], hidden: Iterable[Path]) -> Launch:
+    """`launch` with the network and a read-only machine. It writes to `own`, and `temp` is its /tmp.
+
+    /run and /tmp hold other programs' sockets, which a read-only mount would leave open. So of those two it sees only
+    the folders that hold something `needed`.
+    """
+    tmp = Path("/tmp")
+    wanted = [*needed, *toolchains(), Path(__file__)]
+    shown = [Path(*path.parts[:3]) for path in wanted if tmp in path.parents]
+    shown += [path for path in (*wanted, Path("/etc/resolv.conf").resolve()) if Path("/run") in path.parents]
+    options = [
+        *_NAMESPACES,
+        *("--ro-bind", "/", "/", "--proc", "/proc", "--dev", "/dev", "--tmpfs", "/run", "--bind", str(temp), "/tmp"),
+        *_mounts("--ro-bind", _outermost(shown)),
+        *_masks([*hidden, cache_folder(), state_folder()]),
+        *_mounts("--bind", [own]),
+        *("--remount-ro", "/run", "--remount-ro", "/proc", "--cap-drop", "ALL"),
+    ]
+    return Launch([_program("bwrap"), *options, "--chdir", str(launch.cwd), "--", *launch.argv], Path("/"), launch.env)
+
+
+def _program(name: str) -> str:
+    return shutil.which(name, path=os.defpath) or shutil.which(name) or name
+
+
+def _outermost(paths: Iterable[Path]) -> list[Path]:
+    present = {path for path in paths if os.path.exists(path)}
+    return sorted(path for path in present if present.isdisjoint(path.parents))
+
+
+def _mounts(option: str, paths: Iterable[Path]) -> Iterator[str]:
+    for path in paths:
+        if path.parent == Path("/") and path.is_symlink():
+            yield from ("--symlink", os.readlink(path), str(path))
+        else:
+            yield from ("--dir", str(path.parent), option, str(path), str(path))
+
+
+def _masks(paths: Iterable[Path]) -> Iterator[str]:
+    for path in _outermost(path.resolve() for path in paths):
+        yield from ("--size", "4096", "--tmpfs", str(path)) if path.is_dir() else ("--ro-bind", os.devnull, str(path))
