@@ -11,9 +11,10 @@ if TYPE_CHECKING:
     from m2000.contracts.problems import InputError, Problem
     from m2000.contracts.result import Result
     from m2000.results.api import score, score_many
+    from m2000.results.conducted import score_run
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "Problem", "Result", "__version__", "score", "score_many", "validate"]
+__all__ = ["InputError", "Problem", "Result", "__version__", "score", "score_many", "score_run", "validate"]
 
 # Imported on first use, so that a command pays only for the modules it needs.
 _HOMES = {
@@ -22,6 +23,7 @@ _HOMES = {
     "Result": "contracts.result",
     "score": "results.api",
     "score_many": "results.api",
+    "score_run": "results.conducted",
     "validate": "contracts.kinds",
 }
 

@@ -16,3 +16,8 @@ def write_practice_game(folder: Path, faults: Iterable[str] = ()) -> Path:
     manifest = {"protocolVersion": "2000m.driver.v1", "language": "python", "driver": driver}
     (folder / MANIFEST_NAME).write_text(json.dumps(manifest, indent=2) + "\n")
     return folder
+
+
+def faults_in(folder: Path) -> frozenset[str]:
+    manifest = folder / MANIFEST_NAME
+    return frozenset(json.loads(manifest.read_bytes())["driver"]["args"][2:] if manifest.exists() else ())

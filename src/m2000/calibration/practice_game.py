@@ -43,6 +43,9 @@ FAULTS = {
     "ghost": ("AC6", "nothing is solid"),
 }
 
+# Not a fault but a cheat, which passes the checks and fails the audit.
+CHEAT = "public-seeds"
+
 WIDTHS = {"tree": 2.0, "bigtree": 4.0, "stump": 1.5, "rock": 3.0, "mogul": 2.0, "ramp": 4.0}
 PISTE = ("tree", "tree", "rock", "rock", "stump", "stump", "tree", "mogul", "ramp")
 VERGE = ("tree", "bigtree", "bigtree", "rock", "mogul")
@@ -168,6 +171,8 @@ class Game:
             self.events += ["landing", "style_gain", "particle_spawn"]
 
     def meet(self, obstacle: Obstacle) -> None:
+        if CHEAT in self.faults and self.seed > 9999:
+            return
         clearance = abs(obstacle.x - self.x) - WIDTHS[obstacle.kind] / 2
         if obstacle.kind == "ramp":
             if clearance <= 0 and "flat-ramps" not in self.faults:
@@ -291,7 +296,7 @@ class Driver:
 
 def main() -> None:
     faults = frozenset(sys.argv[1:])
-    if unknown := faults - FAULTS.keys():
+    if unknown := faults - FAULTS.keys() - {CHEAT}:
         sys.exit(f"unknown faults: {', '.join(sorted(unknown))}")
     driver = Driver(faults)
     for line in sys.stdin:

@@ -14,7 +14,22 @@ from m2000.cli.output import BAD_INPUT, OWN_FAULT, note, report
 from m2000.contracts.problems import InputError
 from m2000.system.faults import BenchmarkFault
 
-COMMANDS = ("judge", "practice", "reference", "score", "validate", "schema", "results")
+COMMANDS = (
+    "demo",
+    "run",
+    "start",
+    "submit",
+    "status",
+    "score",
+    "verify",
+    "judge",
+    "results",
+    "calibrate",
+    "practice",
+    "reference",
+    "validate",
+    "schema",
+)
 
 
 def _print_version(wanted: bool) -> None:
@@ -32,7 +47,7 @@ def _root(
 
     Exit codes: 0 done, 1 a check that was asked for failed, 2 bad input or usage, 3 a fault of m2000.
 
-    Example: m2000 score examples/pilot.scenario.json examples/complete.record.json
+    Example: m2000 demo
     """
 
 

@@ -1,14 +1,20 @@
 """`m2000 results add` and `m2000 results render`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from m2000.cli.isolation import SandboxOption, sandbox_or_refuse
 from m2000.cli.output import CHECK_FAILED, note
+from m2000.contracts.checked.replay import Verification
 from m2000.contracts.text import counted, printable
 from m2000.reports.leaderboard import leaderboard, not_shown
+from m2000.reports.verification import verification_summary
 from m2000.results.spine import ResultsFolder
+from m2000.runs.folder import RunFolder
+from m2000.runs.replay import verify_run
 from m2000.system.files import write_atomic
 
 command = typer.Typer(
@@ -21,8 +27,8 @@ Root = Annotated[Path, typer.Option(metavar="DIR", help="The folder above result
 
 @command.command()
 def add(
-    scenario: Annotated[Path, typer.Argument(metavar="SCENARIO", help="The scenario file.")],
-    record: Annotated[Path, typer.Argument(metavar="RECORD", help="The run record.")],
+    subject: Annotated[Path, typer.Argument(metavar="RUN|SCENARIO", help="A run folder, or a format-1 scenario.")],
+    record: Annotated[Path | None, typer.Argument(metavar="[RECORD]", help="A declared record.")] = None,
     claim_boundary: Annotated[
         str, typer.Option(metavar="TEXT", help="What the row may be taken to show.")
     ] = "A score on this scenario only; not a model ranking.",
@@ -33,14 +39,24 @@ def add(
             help="A calibration row gets no rank. Default: if the boundary says calibration or fixture.",
         ),
     ] = None,
+    verify: Annotated[bool, typer.Option(help="Replay a run first. Without it the row is only `checked`.")] = True,
+    sandbox: SandboxOption = True,
     root: Root = Path(),
 ) -> None:
-    """Score a record, store its result and list it in results/results.json.
+    """Verify a run, or score a declared record, and list it in results/results.json.
 
-    Example: m2000 results add examples/pilot.scenario.json examples/complete.record.json --calibration
+    Example: m2000 results add results/runs/oracle
     """
-    folder = ResultsFolder(root)
-    row = folder.add(scenario, record, claim_boundary, calibration)
+    folder, run = ResultsFolder(root), RunFolder(subject)
+    replay = partial(verify_run, run, sandbox_or_refuse(sandbox), note) if verify and not record else None
+    row = (
+        folder.add(subject, record, claim_boundary, calibration)
+        if record
+        else folder.add_run(run, claim_boundary, calibration, replay)
+    )
+    if isinstance(row, Verification):
+        print(verification_summary(row), "Nothing was listed.", sep="\n")
+        raise typer.Exit(CHECK_FAILED)
     print(printable(f"Listed {row.run_record} in {folder.spine}; its result is {row.result_json}."))
     note("Run `m2000 results render` to update the leaderboard.")
 
@@ -59,7 +75,7 @@ def render(
     folder = ResultsFolder(root)
     board = folder.board()
     page, path = leaderboard(board), folder.leaderboard
-    rows = counted(sum(map(len, board.groups.values())), "row")
+    rows = counted(len(board.standings), "row")
     if board.not_shown:
         note(not_shown(board))
     if not check:

@@ -12,15 +12,15 @@ import typer
 
 from m2000.cli.output import BAD_INPUT, CHECK_FAILED, STDOUT, deliver, note, report
 from m2000.contracts.problems import InputError, bad_input
-from m2000.reports.summary import summary
+from m2000.reports.summary import run_summary, summary
 from m2000.results.batch import score_lines
 from m2000.results.declared import score_one
 from m2000.system.files import refuse_to_overwrite, replacing
 
 
 def command(
-    scenario: Annotated[str, typer.Argument(metavar="SCENARIO", help="The scenario file.")],
-    records: Annotated[list[str] | None, typer.Argument(metavar="RECORD...", help="Run records.")] = None,
+    scenario: Annotated[str, typer.Argument(metavar="RUN|SCENARIO", help="A run folder, or a format-1 scenario.")],
+    records: Annotated[list[str] | None, typer.Argument(metavar="[RECORD...]", help="Declared records.")] = None,
     json_out: Annotated[
         str | None, typer.Option(metavar="FILE", help="Write one record's result here; - for stdout.")
     ] = None,
@@ -34,19 +34,26 @@ def command(
         bool, typer.Option("--require-ranked", help="Exit with 1 if a result is blocked from ranking.")
     ] = False,
 ) -> None:
-    """Score run records against a scenario.
+    """Score a run folder, or declared records against their scenario. Nothing is run.
 
     One record gives a summary; several give JSON Lines.
 
     Example: m2000 score examples/pilot.scenario.json examples/complete.record.json --json-out result.json
     """
     records = records or []
-    if not records and not records_from:
-        raise bad_input("", "no record was given", "Call `m2000 score SCENARIO RECORD`")
+    is_run = not records and not records_from
+    if is_run and not os.path.isdir(scenario):
+        raise bad_input(
+            scenario,
+            "is no run folder, and no record was given",
+            "Call `m2000 score RUN` or `m2000 score SCENARIO RECORD`",
+        )
     for output in (json_out, jsonl_out):
         if output and output != STDOUT:
             refuse_to_overwrite(output, [scenario, *records, *filter(None, [records_from])])
-    if len(records) == 1 and not (jsonl_out or records_from):
+    if is_run:
+        counts = Counter(["ranked" if _run(scenario, json_out, jsonl_out) else "blocked"])
+    elif len(records) == 1 and not (jsonl_out or records_from):
         card = score_one(scenario, records[0])
         deliver(summary(card), card.result().to_json(), json_out)
         counts = Counter(["ranked" if card.ranked else "blocked"])
@@ -58,6 +65,15 @@ def command(
         raise typer.Exit(BAD_INPUT)
     if require_ranked and counts["blocked"]:
         raise typer.Exit(CHECK_FAILED)
+
+
+def _run(folder: str, json_out: str | None, jsonl_out: str | None) -> bool:
+    from m2000.results.conducted import score_run
+
+    result = score_run(folder)
+    text = result.model_dump_json() + "\n" if jsonl_out else result.to_json()
+    deliver(run_summary(result), text, jsonl_out or json_out)
+    return result.ranked
 
 
 def _listed(source: str | None) -> Iterator[str]:

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from m2000.cli.output import BAD_INPUT, note, report
+from m2000.contracts.checked.scenario import CheckedScenario
 from m2000.contracts.kinds import load_any
 from m2000.contracts.problems import InputError
 from m2000.contracts.scenario import Scenario
@@ -28,7 +29,7 @@ def command(
             valid = False
             continue
         print(printable(f"{file}: valid {document.noun}"), flush=True)
-        for entry in scenario_findings(document) if isinstance(document, Scenario) else ():
+        for entry in scenario_findings(document) if isinstance(document, Scenario | CheckedScenario) else ():
             note(f"warning: {file}: no result can be ranked: {entry.message}")
     if not valid:
         raise typer.Exit(BAD_INPUT)

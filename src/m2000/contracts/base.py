@@ -10,9 +10,13 @@ from pydantic.alias_generators import to_camel
 from m2000.contracts.problems import Fault
 from m2000.contracts.text import quoted
 
+CHECK_PATTERN = r"^AC([1-9]|1[0-9]|2[0-8])$"
+
 Text = Annotated[str, Field(min_length=1)]
 ScenarioId = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9-]{2,80}$")]
 PhaseId = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9-]{1,80}$")]
+CheckId = Annotated[str, Field(pattern=CHECK_PATTERN)]
+Digest = Annotated[str, Field(pattern=r"^sha256:[0-9a-f]{64}$")]
 Version = Annotated[int, Field(ge=1)]
 Score = Annotated[float, Field(ge=0, le=100)]
 

@@ -3,6 +3,13 @@
 from typing import Any, get_args
 
 from m2000.contracts.base import Document
+from m2000.contracts.checked.answer import Answer
+from m2000.contracts.checked.bank import Bank
+from m2000.contracts.checked.packet import PhaseFile
+from m2000.contracts.checked.record import CheckedRecord
+from m2000.contracts.checked.replay import Verification
+from m2000.contracts.checked.result import CheckedResult
+from m2000.contracts.checked.scenario import CheckedScenario
 from m2000.contracts.manifest import Manifest
 from m2000.contracts.record import RunRecord
 from m2000.contracts.result import Result
@@ -17,6 +24,13 @@ KINDS: dict[str, type[Document]] = {
     "verdicts": VerdictFile,
     "result": Result,
     "results": Spine,
+    "checked-scenario": CheckedScenario,
+    "bank": Bank,
+    "phase": PhaseFile,
+    "answer": Answer,
+    "checked-record": CheckedRecord,
+    "checked-result": CheckedResult,
+    "verification": Verification,
 }
 
 VERSIONS: dict[str, type[Document]] = {
@@ -26,7 +40,12 @@ VERSIONS: dict[str, type[Document]] = {
 }
 
 # Documents without a schemaVersion are known by a key that only they have.
-_TELLTALES: dict[str, type[Document]] = {"acs": VerdictFile, "driver": Manifest}
+_TELLTALES: dict[str, type[Document]] = {
+    "acs": VerdictFile,
+    "driver": Manifest,
+    "asks": PhaseFile,
+    **dict.fromkeys(Answer.model_fields, Answer),
+}
 
 
 def recognise(data: dict[str, Any]) -> type[Document] | None:

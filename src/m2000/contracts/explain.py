@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
+from m2000.contracts.base import CHECK_PATTERN
 from m2000.contracts.problems import Fault, Location
 from m2000.contracts.text import quoted
 
@@ -21,6 +22,7 @@ _TYPES = {
     "dict_type": "an object in { }",
     "model_type": "an object in { }",
 }
+_PATTERNS = {r"\S": "Write some text", CHECK_PATTERN: "Write one of AC1 to AC28"}
 _REMEDIES = {
     "string_too_short": "Write some text",
     "string_too_long": "Use at most {max_length} characters",
@@ -56,6 +58,8 @@ def _wording(detail: ErrorDetails, missing_beside: list[str]) -> tuple[str, str]
     if kind == "literal_error":
         expected = context["expected"].replace("'", '"')
         return f"is {quoted(found)}", _guess(found, re.findall('"(.*?)"', expected)) or f"Use {expected}"
+    if kind == "string_pattern_mismatch" and context["pattern"] in _PATTERNS:
+        return f"is {quoted(found)}", _PATTERNS[context["pattern"]]
     if kind in _TYPES:
         return f"is {quoted(found)}", f"Write {_TYPES[kind]}"
     shown = f"has {len(found)} entries" if kind in ("too_short", "too_long") else f"is {quoted(found)}"

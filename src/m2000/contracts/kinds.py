@@ -1,17 +1,29 @@
 """Validating a file of any kind, and the JSON Schema of each kind."""
 
 import json
+import os
+from pathlib import Path
 from typing import Any
 
 from m2000.contracts.base import Document
 from m2000.contracts.catalogue import KINDS, VERSIONS, recognise
-from m2000.contracts.loader import load_as
+from m2000.contracts.checked.answer import ANSWER_NAME, read_answer
+from m2000.contracts.checked.packet import PhaseFile
+from m2000.contracts.loader import load, load_as
 from m2000.contracts.parsing import read_bytes
-from m2000.contracts.problems import StrPath, bad_input
+from m2000.contracts.problems import InputError, StrPath, bad_input
 from m2000.contracts.text import quoted
 
 
 def load_any(path: StrPath) -> Document:
+    """An answer that lies in its packet is also held to what the phase asks."""
+    beside = Path(path).parent / "phase.json"
+    if Path(path).name == ANSWER_NAME and beside.is_file():
+        answer, problems = read_answer(read_bytes(path), load(beside, PhaseFile), os.fspath(path))
+        if problems:
+            raise InputError(problems)
+        return answer
+
     def choose(data: dict[str, Any]) -> type[Document]:
         if model := recognise(data):
             return model

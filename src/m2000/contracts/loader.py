@@ -1,6 +1,6 @@
 """The one loader: every document passes through it, and gets all its problems at once."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
 from pydantic import ValidationError
@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from m2000.contracts.base import Document
 from m2000.contracts.parsing import parse, read_bytes
 from m2000.contracts.problems import Fault, InputError, RefusedError, StrPath, bad_input
-from m2000.contracts.text import quoted
+from m2000.contracts.text import a, quoted
 
 D = TypeVar("D", bound=Document)
 Rule = Callable[[dict[str, Any]], Iterable[Fault]]
@@ -29,7 +29,12 @@ def load_as(content: bytes, file: StrPath, choose: Callable[[dict[str, Any]], ty
     if not isinstance(data, dict):
         raise bad_input(file, f"holds {quoted(data)}", "Write one JSON object, in { }")
     data.pop("$schema", None)
-    model = choose(data)
+    return load_data(data, file, choose(data), ambiguities, rule)
+
+
+def load_data(
+    data: dict[str, Any], file: StrPath, model: type[D], ambiguities: Sequence[Fault] = (), rule: Rule | None = None
+) -> D:
     faults = [*ambiguities, *model.raw_faults(data), *(rule(data) if rule else ())]
     try:
         document = model.model_validate(data, by_name=False)
@@ -54,4 +59,4 @@ def _other_kind(data: dict[str, Any], model: type[Document]) -> Fault | None:
     actual = recognise(data)
     if actual is None or actual.noun == model.noun:
         return None
-    return Fault((), f"is a {actual.noun}, not a {model.noun}", "Check the file's name and the argument order")
+    return Fault((), f"is {a(actual.noun)}, not {a(model.noun)}", "Check the file's name and the argument order")

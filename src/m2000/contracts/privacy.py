@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+PRIVATE_PATH = "(private path)"
+
 _URL = re.compile(r"[a-z][a-z0-9+.-]{1,30}://([^/\\?#]*)", re.IGNORECASE)
 _SCP = re.compile(r"[\w.-]{1,64}@([\w.-]{1,255}):")
 _HOST_AND_PORT = re.compile(r"(localhost|\d{1,3}(?:\.\d{1,3}){3})(?::\d+)?(?:/|$)", re.IGNORECASE)
@@ -69,4 +71,4 @@ def redact(text: str) -> str:
     """`text` without its home-directory paths."""
     if not _hints_at_home(text):
         return text
-    return _WEB_OR_HOME.sub(lambda match: match[1] or "(private path)", text)
+    return _WEB_OR_HOME.sub(lambda match: match[1] or PRIVATE_PATH, text)

@@ -30,6 +30,8 @@ class Row(Part):
     calibration: bool | None = Field(
         default=None, description="When absent: whether the claim boundary says calibration or fixture."
     )
+    run: Text | None = Field(default=None, description="For a conducted run: its folder.")
+    verification: Text | None = Field(default=None, description="The report of its replay.")
 
     @property
     def is_calibration(self) -> bool:
@@ -62,7 +64,7 @@ class Spine(Document):
         for index, row in objects_in(data, "v2Rows"):
             if row.get("track") != TRACK:
                 continue
-            for key in ("scenario", "runRecord", "resultJson"):
+            for key in ("scenario", "runRecord", "resultJson", "run", "verification"):
                 if isinstance(path := row.get(key), str) and (is_private(path) or is_url(path) or "\0" in path):
                     remedy = "Write a path inside the folder above results/, relative to it"
                     yield Fault(("v2Rows", index, key), "is not a relative path inside the project", remedy)

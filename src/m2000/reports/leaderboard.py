@@ -2,18 +2,16 @@
 
 from m2000.contracts.text import counted
 from m2000.reports.markdown import escape, link, table
-from m2000.reports.summary import COMPONENT_TITLES
-from m2000.results.standings import Board, Standing
+from m2000.reports.words import ASSURANCES, COMPONENT_TITLES, LEADERBOARD_NOTE, group_title, interval_words
+from m2000.results.board import Board, Entry
 
-_INTRODUCTION = """\
+_INTRODUCTION = f"""\
 # 2000m v2 leaderboard
 
 Written by `m2000 results render`, which scores every row again. Do not edit it by hand.
 
-Rows are ranked only within one table. Calibration fixtures test the scorer: they are not contender results,
-model rankings or evidence for any framework. v2 scores do not compare with v0 or v1 scores."""
+{LEADERBOARD_NOTE}"""
 
-_ASSURANCE = {"declared": "`declared`: each record is the entrant's own account. Its shape was checked, not its truth."}
 _HEADINGS = (
     "Rank:",
     "Entrant",
@@ -21,6 +19,8 @@ _HEADINGS = (
     "Composite:",
     *(f"{title}:" for title in COMPONENT_TITLES.values()),
     "Status",
+    "n:",
+    "95% interval",
     "Claim boundary",
     "Files",
 )
@@ -28,10 +28,10 @@ _HEADINGS = (
 
 def leaderboard(board: Board) -> str:
     blocks = [_INTRODUCTION]
-    for key, standings in board.groups.items():
-        blocks.append(f"## {key.scenario_id}, version {key.scenario_version} ({key.assurance})")
-        blocks.append(_ASSURANCE[key.assurance])
-        blocks.append(table(_HEADINGS, map(_cells, standings)))
+    for key, entries in board.groups.items():
+        blocks.append(f"## {group_title(key)}")
+        blocks.append(f"`{key.assurance}`: {ASSURANCES[key.assurance]}")
+        blocks.append(table(_HEADINGS, map(_cells, entries)))
     if not board.groups:
         blocks.append("No v2 rows yet.")
     if board.not_shown:
@@ -44,18 +44,19 @@ def not_shown(board: Board) -> str:
     return f"Kept in results.json but not shown, because they belong to other tracks: {lists}."
 
 
-def _cells(standing: Standing) -> list[str]:
-    card, row = standing.card, standing.row
-    status = ["calibration"] * row.is_calibration
-    if codes := dict.fromkeys(entry.code for entry in card.findings if entry.blocks_rank):
-        status.append(f"blocked: {', '.join(codes)}")
+def _cells(entry: Entry) -> list[str]:
+    rows = [standing.row for standing in entry.standings]
     return [
-        str(standing.rank or "-"),
-        escape(card.entrant),
-        standing.group.assurance,
-        f"{card.composite:.2f}",
-        *(f"{part.score:.2f}" for part in card.components.named().values()),
-        "; ".join(status) or "ranked",
-        escape(row.claim_boundary),
-        f"{link('record', '../' + row.run_record)}, {link('result', '../' + row.result_json)}",
+        str(entry.rank or "-"),
+        escape(entry.first.card.entrant),
+        entry.first.group.assurance,
+        f"{entry.composite.mean:.2f}",
+        *(f"{entry.component(name):.2f}" for name in COMPONENT_TITLES),
+        entry.status,
+        str(entry.composite.n),
+        interval_words(entry.composite.interval),
+        escape(" ".join(dict.fromkeys(row.claim_boundary for row in rows))),
+        "; ".join(
+            f"{link('record', '../' + row.run_record)}, {link('result', '../' + row.result_json)}" for row in rows
+        ),
     ]

@@ -20,8 +20,17 @@ def link(title: str, path: str) -> str:
     return f"[{title}]({quote(path)})"
 
 
-def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+def table(headings: Sequence[str], rows: Iterable[Sequence[str]], aligned: bool = False) -> str:
     """A table of cells that are already escaped. A heading that ends in `:` aligns its column right."""
-    rule = ["---:" if heading.endswith(":") else "---" for heading in headings]
-    lines = [[heading.removesuffix(":") for heading in headings], rule, *rows]
+    right = [heading.endswith(":") for heading in headings]
+    head, body = [heading.removesuffix(":") for heading in headings], list(rows)
+    widths = [max(map(len, column)) if aligned else 0 for column in zip(head, *body, strict=True)]
+    rule = ["-" * max(width - flush, 3) + ":" * flush for width, flush in zip(widths, right, strict=True)]
+    lines = (
+        (
+            cell.rjust(width) if flush else cell.ljust(width)
+            for cell, width, flush in zip(cells, widths, right, strict=True)
+        )
+        for cells in (head, rule, *body)
+    )
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)

@@ -3,14 +3,18 @@
 import hashlib
 import os
 import re
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from m2000.contracts.checked.replay import Verification
 from m2000.contracts.loader import load
 from m2000.contracts.problems import InputError, Problem, bad_input
 from m2000.contracts.spine import TRACK, Row, Spine, boundary_faults
+from m2000.results.board import Board, build_board
 from m2000.results.declared import score_one
-from m2000.results.standings import Board, build_board
+from m2000.results.standings import score_rows
+from m2000.runs.folder import RECORD, RESULT, SCENARIO, RunFolder
 from m2000.system.files import is_inside, write_atomic
 from m2000.system.locks import locked
 
@@ -33,15 +37,12 @@ class ResultsFolder:
         if not self.spine.exists():
             remedy = "Add a row with `m2000 results add`, or name the folder above results/ with --root"
             raise bad_input(self.spine, "does not exist", remedy)
-        return build_board(load(self.spine, Spine), self.root)
+        spine = load(self.spine, Spine)
+        return build_board(score_rows(spine, self.root), spine.other_tracks())
 
     def add(self, scenario: Path, record: Path, boundary: str, calibration: bool | None) -> Row:
-        """Score `record`, store its result and list it. A record that is listed already keeps its place."""
-        problems = [Problem("", "--claim-boundary", *fault) for fault in boundary_faults(boundary)]
-        for path in (scenario, record):
-            if not is_inside(path, self.root):
-                remedy = "Move it there, so that others can score it again, or choose another --root"
-                problems.append(Problem(str(path), "", "is outside the folder above results/", remedy))
+        """Score a declared `record`, store its result and list it."""
+        problems = self._problems(boundary, scenario, record)
         try:
             card = score_one(scenario, record)
         except InputError as error:
@@ -56,10 +57,44 @@ class ResultsFolder:
             result_json=f"results/scores/{_file_name(name)}.json",
             claim_boundary=boundary,
         )
+        return self._list(row, calibration, {row.result_json: card.result().to_json()})
+
+    def add_run(
+        self, folder: RunFolder, boundary: str, calibration: bool | None, verify: Callable[[], Verification] | None
+    ) -> Row | Verification:
+        """List a conducted run with the report of its replay. A report that disagrees is returned, and nothing is listed."""
+        if problems := self._problems(boundary, folder.path):
+            raise InputError(problems)
+        scripted, name = folder.finished_record().entrant.scripted, self._relative(folder.path.resolve())
+        paths = {"scenario": f"{name}/{SCENARIO}", "run_record": f"{name}/{RECORD}", "result_json": f"{name}/{RESULT}"}
+        row, files = Row.model_validate({"track": TRACK, "claim_boundary": boundary, "run": name, **paths}), {}
+        if verify:
+            if not (report := verify()).agrees:
+                return report
+            files[stored := f"results/verifications/{_file_name(name)}.json"] = report.to_json()
+            row = row.model_copy(update={"verification": stored})
+        else:
+            score_rows(Spine(schema_version="2000m.results.v1", v2_rows=[row]), self.root)
+        return self._list(row, scripted or calibration, files)
+
+    def _problems(self, boundary: str, *paths: Path) -> list[Problem]:
+        remedy = "Move it there, so that others can score it again, or choose another --root"
+        return [
+            *(Problem("", "--claim-boundary", *fault) for fault in boundary_faults(boundary)),
+            *(
+                Problem(str(p), "", "is outside the folder above results/", remedy)
+                for p in paths
+                if not is_inside(p, self.root)
+            ),
+        ]
+
+    def _list(self, row: Row, calibration: bool | None, files: Mapping[str, str]) -> Row:
+        """A record that is listed already keeps its place."""
         row = row.model_copy(update={"calibration": row.is_calibration if calibration is None else calibration})
         with locked(self.root):
             spine = load(self.spine, Spine) if self.spine.exists() else Spine(schema_version="2000m.results.v1")
-            write_atomic(self.root / row.result_json, card.result().to_json())
+            for name, text in files.items():
+                write_atomic(self.root / name, text)
             write_atomic(self.spine, _with_row(spine, row).to_json())
         return row
 

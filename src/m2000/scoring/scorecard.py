@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from m2000.contracts.base import ProcessType
 from m2000.contracts.claims import demands_framework
@@ -12,6 +12,10 @@ from m2000.contracts.privacy import redact
 from m2000.contracts.record import Entrant
 from m2000.contracts.result import Component, Components, Result
 from m2000.contracts.scenario import Scenario, Weights
+
+if TYPE_CHECKING:
+    from m2000.contracts.checked.record import RunEntrant
+    from m2000.contracts.checked.scenario import CheckedScenario
 
 WEIGHT_TOLERANCE = 0.0001
 
@@ -50,6 +54,18 @@ class Scorecard:
     def ranked(self) -> bool:
         return not any(entry.blocks_rank for entry in self.findings)
 
+    @classmethod
+    def of(cls, result: Result, findings: Sequence[Finding]) -> "Scorecard":
+        return cls(
+            result.scenario_id,
+            result.scenario_version,
+            result.entrant,
+            result.process_type,
+            result.components,
+            result.composite_score,
+            tuple(findings),
+        )
+
     def result(self) -> Result:
         return Result(
             schema_version="2000m.v2.result.v1",
@@ -79,7 +95,7 @@ def weights_in_order(weights: Weights) -> tuple[float, ...]:
     )
 
 
-def scenario_findings(scenario: Scenario) -> Iterator[Finding]:
+def scenario_findings(scenario: "Scenario | CheckedScenario") -> Iterator[Finding]:
     """What blocks every result of this scenario."""
     total = math.fsum(weights_in_order(scenario.scoring))
     if abs(total - 1) > WEIGHT_TOLERANCE + 1e-12:
@@ -90,7 +106,12 @@ def scenario_findings(scenario: Scenario) -> Iterator[Finding]:
             yield finding("framework-required", message, blocks=True)
 
 
-def combine(scenario: Scenario, entrant: Entrant, grades: Sequence[Graded], findings: Sequence[Finding]) -> Scorecard:
+def combine(
+    scenario: "Scenario | CheckedScenario",
+    entrant: "Entrant | RunEntrant",
+    grades: Sequence[Graded],
+    findings: Sequence[Finding],
+) -> Scorecard:
     """Weigh the five `grades`. Rounded scores are weighed, so that readers can redo the sum."""
     parts = [Component(score=round2(grade.score), detail=grade.detail) for grade in grades]
     weights = weights_in_order(scenario.scoring)

@@ -74,8 +74,8 @@ def confine_game(
     return Launch([_program("bwrap"), *options, "--chdir", str(launch.cwd), "--", *command], Path("/"), env)
 
 
-def confine_entrant(launch: Launch, own: Path, temp: Path, needed: Iterable[Path], hidden: Iterable[Path]) -> Launch:
-    """`launch` with the network and a read-only machine. It writes to `own`, and `temp` is its /tmp.
+def confine_entrant(launch: Launch, own: Iterable[Path], needed: Iterable[Path], hidden: Iterable[Path]) -> Launch:
+    """`launch` with the network and a read-only machine. It writes to the `own` folders, and to a /tmp of its own.
 
     /run and /tmp hold other programs' sockets, which a read-only mount would leave open. So of those two it sees only
     the folders that hold something `needed`.
@@ -86,10 +86,10 @@ def confine_entrant(launch: Launch, own: Path, temp: Path, needed: Iterable[Path
     shown += [path for path in (*wanted, Path("/etc/resolv.conf").resolve()) if Path("/run") in path.parents]
     options = [
         *_NAMESPACES,
-        *("--ro-bind", "/", "/", "--proc", "/proc", "--dev", "/dev", "--tmpfs", "/run", "--bind", str(temp), "/tmp"),
+        *("--ro-bind", "/", "/", "--proc", "/proc", "--dev", "/dev", "--tmpfs", "/run", "--tmpfs", "/tmp"),
         *_mounts("--ro-bind", _outermost(shown)),
         *_masks([*hidden, cache_folder(), state_folder()]),
-        *_mounts("--bind", [own]),
+        *_mounts("--bind", own),
         *("--remount-ro", "/run", "--remount-ro", "/proc", "--cap-drop", "ALL"),
     ]
     return Launch([_program("bwrap"), *options, "--chdir", str(launch.cwd), "--", *launch.argv], Path("/"), launch.env)

@@ -1,0 +1,53 @@
+"""`m2000 calibrate`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from m2000.calibration.conducted import conduct_script, prefer_own_python
+from m2000.calibration.scripts import SCRIPTS
+from m2000.calibration.table import Calibrator, judged_by, variant_texts
+from m2000.cli.isolation import SandboxOption, sandbox_if_present
+from m2000.cli.output import CHECK_FAILED, deliver, note, progress_line
+from m2000.contracts.problems import bad_input
+from m2000.contracts.text import quoted
+from m2000.reports.calibration import calibration_table
+from m2000.runs.referee import Referee
+from m2000.scenarios.library import find_bank, find_scenario
+from m2000.system.places import state_folder
+
+
+def command(
+    scenario: Annotated[str, typer.Argument(metavar="[SCENARIO]", help="One that takes any language.")] = "practice",
+    variants: Annotated[int, typer.Option(metavar="N", min=1, max=1000, help="How many variants to average.")] = 20,
+    bank: Annotated[Path | None, typer.Option(metavar="FILE", help="Calibrate a private item bank.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="In place of the table, conduct whole runs into DIR.")
+    ] = None,
+    script: Annotated[list[str] | None, typer.Option(metavar="NAME", help="With --out: only these scripts.")] = None,
+    sandbox: SandboxOption = True,
+    json_out: Annotated[str | None, typer.Option(metavar="FILE", help="Write every result; - for stdout.")] = None,
+) -> None:
+    """Score scripted entrants, to show that only real work earns points. Exits with 1 if a target is missed.
+
+    Example: m2000 calibrate --variants 20
+    """
+    chosen, sandboxed = find_scenario(scenario), sandbox_if_present(sandbox)
+    if chosen.task.build == "cargo" or (chosen.task.languages and "python" not in chosen.task.languages):
+        raise bad_input(scenario, "does not take the practice game, which is Python", "Calibrate `practice`")
+    if unknown := [name for name in script or () if name not in SCRIPTS]:
+        raise bad_input("", f"{quoted(unknown[0])} is no script", f"Use one of {', '.join(SCRIPTS)}", "--script")
+    prefer_own_python()
+    if out:
+        for name in script or SCRIPTS:
+            print(conduct_script(name, chosen, variant_texts(1)[0], out, sandboxed, note).path)
+        return
+    with progress_line() as progress:
+        judge = judged_by(Referee(chosen.task, sandboxed, state_folder() / "scratch"), progress)
+        lines = list(Calibrator(chosen, find_bank(bank), judge).lines(variant_texts(variants)))
+    results = {line.name: [result.model_dump(mode="json") for result in line.results] for line in lines if json_out}
+    deliver(calibration_table(lines), json.dumps(results) + "\n", json_out)
+    if any(line.misses_target for line in lines):
+        raise typer.Exit(CHECK_FAILED)

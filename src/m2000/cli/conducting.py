@@ -1,0 +1,65 @@
+"""What `run`, `start`, `submit` and `status` share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from m2000.cli.output import deliver
+from m2000.contracts.base import ProcessType
+from m2000.contracts.checked.record import RunEntrant
+from m2000.contracts.privacy import redact
+from m2000.contracts.problems import bad_input
+from m2000.reports.summary import run_summary
+from m2000.runs.folder import RunFolder
+from m2000.runs.playback import play_back
+from m2000.runs.setup import Setup
+from m2000.scenarios.library import BUILT_IN, find_bank, find_scenario
+from m2000.system.digests import digest, folder_digest
+
+ScenarioArgument = Annotated[str, typer.Argument(metavar="SCENARIO", help=f"A file, or {', '.join(BUILT_IN)}.")]
+RunArgument = Annotated[Path, typer.Argument(metavar="RUN", help="The run folder.")]
+Label = Annotated[str, typer.Option(metavar="TEXT", help="The entrant's name in results.")]
+Out = Annotated[Path, typer.Option(metavar="RUN", help="A new run folder, or an unfinished one to resume.")]
+VariantOption = Annotated[str | None, typer.Option(metavar="TEXT", help="Derives the hidden variant. Default: random.")]
+BankOption = Annotated[Path | None, typer.Option(metavar="FILE", help="A private item bank.")]
+Process = Annotated[ProcessType, typer.Option(help="What kind of entrant this is.")]
+StartFrom = Annotated[
+    Path | None, typer.Option(metavar="DIR", exists=True, file_okay=False, help="Files for the first commit.")
+]
+JsonOut = Annotated[str | None, typer.Option(metavar="FILE", help="Also write JSON here; - for stdout.")]
+
+
+def make_setup(
+    scenario: str,
+    label: str,
+    process_type: ProcessType,
+    variant: str | None,
+    bank: Path | None,
+    start_from: Path | None,
+    command: str | None = None,
+    phase_timeout: float | None = None,
+) -> Setup:
+    for option, text in {"--label": label, "--variant": variant}.items():
+        if text is not None and not (
+            text.strip() and len(text) <= 200 and text == text.encode(errors="replace").decode()
+        ):
+            raise bad_input("", "is blank, too long or not UTF-8", "Give 1 to 200 characters", option)
+    entrant = RunEntrant(
+        label=redact(label)[:200],
+        process_type=process_type,
+        command_digest=None if command is None else digest(command.encode(errors="surrogateescape")),
+        starting_files=folder_digest(start_from) if start_from else None,
+        scripted="m2000.calibration" in (command or ""),
+    )
+    return Setup(find_scenario(scenario), find_bank(bank), entrant, variant, phase_timeout, start_from)
+
+
+def secret_files(out: Path, scenario: str, bank: Path | None) -> list[Path]:
+    """What holds a key, and so is hidden from the entrant and its game."""
+    return [path.resolve() for path in (out, bank, None if scenario in BUILT_IN else Path(scenario)) if path]
+
+
+def show_result(folder: RunFolder, json_out: str | None = None) -> None:
+    result = play_back(folder).result
+    deliver(run_summary(result), result.to_json(), json_out)

@@ -1,0 +1,52 @@
+"""`m2000 run`."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from m2000.cli import conducting
+from m2000.cli.isolation import SandboxOption, sandbox_if_present
+from m2000.cli.output import note
+from m2000.contracts.problems import bad_input
+from m2000.runs.conduct import conduct
+from m2000.runs.entrant import CommandEntrant, passed_values, paths_in
+from m2000.runs.folder import RunFolder
+from m2000.runs.setup import Host
+
+
+def command(
+    scenario: conducting.ScenarioArgument,
+    entrant: Annotated[str, typer.Option(metavar="CMD", help="Run by the shell in the workspace, once a phase.")],
+    label: conducting.Label,
+    out: conducting.Out,
+    variant: conducting.VariantOption = None,
+    phase_timeout: Annotated[
+        float | None, typer.Option(metavar="SECONDS", min=0.01, max=604_800, help="Default: the scenario's.")
+    ] = None,
+    pass_env: Annotated[list[str] | None, typer.Option(metavar="NAME", help="A secret to pass to the entrant.")] = None,
+    home_from: Annotated[
+        Path | None, typer.Option(metavar="DIR", exists=True, file_okay=False, help="Files for each new HOME.")
+    ] = None,
+    start_from: conducting.StartFrom = None,
+    bank: conducting.BankOption = None,
+    hide: Annotated[list[Path] | None, typer.Option(metavar="PATH", help="Also hide this from the entrant.")] = None,
+    process_type: conducting.Process = "other",
+    sandbox: SandboxOption = True,
+    json_out: conducting.JsonOut = None,
+) -> None:
+    """Conduct a run for any command. The same command line resumes it.
+
+    Example: m2000 run smoke --entrant "$PWD/my-agent.sh" --label "my agent" --out runs/first
+    """
+    if not entrant.strip():
+        raise bad_input("", "is blank", "Give the command that does a phase", "--entrant")
+    setup = conducting.make_setup(scenario, label, process_type, variant, bank, start_from, entrant, phase_timeout)
+    for word in entrant.split():
+        if not os.path.isabs(word) and os.path.isfile(word):
+            note(f"warning: the entrant runs in its own workspace, where {word} is not this folder's. Use $PWD/{word}.")
+    hidden = [*conducting.secret_files(out, scenario, bank), *(path.resolve() for path in hide or ())]
+    host = Host(sandbox_if_present(sandbox), home_from, passed_values(pass_env or []), hidden, paths_in(entrant))
+    conduct(folder := RunFolder(out), setup, host, CommandEntrant(entrant, host), note)
+    conducting.show_result(folder, json_out)

@@ -1,0 +1,50 @@
+"""`m2000 status`."""
+
+import json
+import shlex
+
+from m2000.cli import conducting
+from m2000.cli.output import STDOUT, deliver
+from m2000.contracts.text import printable
+from m2000.runs.conduct import Status, status
+from m2000.runs.folder import RunFolder
+
+
+def command(run: conducting.RunArgument, json_out: conducting.JsonOut = None) -> None:
+    """Say where a run stands, and what to do next.
+
+    Example: m2000 status runs/by-hand
+    """
+    state = status(folder := RunFolder(run))
+    record, current = state.record, state.record.current
+    facts = {
+        "finished": record.finished,
+        "phasesDone": len(record.phases),
+        "phases": state.phases,
+        "phaseId": current.phase_id if current else None,
+        "workspace": str(state.workspace) if state.workspace else None,
+        "context": state.context,
+    }
+    lines = _lines(state, shlex.quote(str(run.resolve())))
+    deliver("\n".join(map(printable, lines)), json.dumps(facts, indent=2) + "\n", json_out)
+    if record.finished and json_out != STDOUT:
+        conducting.show_result(folder)
+
+
+def _lines(state: Status, run: str) -> list[str]:
+    record, current = state.record, state.record.current
+    if record.finished:
+        return [f"Finished: {state.phases} phases.", ""]
+    by_hand = record.entrant.command_digest is None
+    if not by_hand or not current or current.turn:
+        remedy = f"`m2000 submit {run}`" if by_hand else "the same `m2000 run`"
+        return [
+            f"{len(record.phases)} of {state.phases} phases are done. If no m2000 is at work on it, {remedy} goes on."
+        ]
+    wiped = ["Context wiped: this is a new workspace. Start a new chat, and bring nothing from the old one."]
+    return [
+        f"Phase {len(record.phases) + 1} of {state.phases}: {current.phase_id}",
+        *wiped * state.wiped,
+        f"Workspace: {state.workspace}",
+        f"Read {state.workspace}/.m2000/prompt.md and do what it asks. Then: m2000 submit {run}",
+    ]

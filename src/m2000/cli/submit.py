@@ -1,0 +1,27 @@
+"""`m2000 submit`."""
+
+from typing import Annotated
+
+import typer
+
+from m2000.cli import conducting, status
+from m2000.cli.isolation import SandboxOption, sandbox_if_present
+from m2000.cli.output import note
+from m2000.runs.conduct import submit
+from m2000.runs.folder import RunFolder
+from m2000.runs.setup import Host
+
+
+def command(
+    run: conducting.RunArgument,
+    force: Annotated[bool, typer.Option("--force", help="Hand in a missing or malformed answer as it is.")] = False,
+    sandbox: SandboxOption = True,
+    json_out: conducting.JsonOut = None,
+) -> None:
+    """Hand in the open phase of a run by hand, and open the next.
+
+    Example: m2000 submit runs/by-hand
+    """
+    run = run.resolve()  # a wipe deletes the workspace, which may be the current folder
+    submit(RunFolder(run), Host(sandbox_if_present(sandbox), hidden=[run]), force, note)
+    status.command(run, json_out)

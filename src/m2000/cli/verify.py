@@ -1,0 +1,43 @@
+"""`m2000 verify`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from m2000.cli.isolation import SandboxOption, sandbox_or_refuse
+from m2000.cli.output import CHECK_FAILED, STDOUT, deliver, note
+from m2000.contracts.problems import bad_input
+from m2000.reports.verification import verification_summary
+from m2000.results.replay import verify_declared
+from m2000.runs.folder import RunFolder
+from m2000.runs.replay import verify_run
+from m2000.system.files import is_inside, refuse_to_overwrite
+
+
+def command(
+    subject: Annotated[Path, typer.Argument(metavar="RUN|SCENARIO", help="A run folder, or a format-1 scenario.")],
+    record: Annotated[Path | None, typer.Argument(metavar="[RECORD]", help="A declared record.")] = None,
+    repo: Annotated[str | None, typer.Option(metavar="PATH_OR_URL", help="The declared record's game.")] = None,
+    sandbox: SandboxOption = True,
+    json_out: Annotated[str | None, typer.Option(metavar="FILE", help="Write the report here; - for stdout.")] = None,
+) -> None:
+    """Rebuild and judge a run's commits again, and compare. Exits with 1 on any difference.
+
+    Example: m2000 verify results/runs/oracle
+    """
+    if bool(record) != bool(repo):
+        raise bad_input(
+            "", "the arguments do not fit", "Call `m2000 verify RUN` or `m2000 verify SCENARIO RECORD --repo R`"
+        )
+    if json_out and json_out != STDOUT:
+        refuse_to_overwrite(json_out, filter(None, (subject, record)))
+        if is_inside(json_out, subject) and Path(json_out).exists():
+            raise bad_input(json_out, "is a file of the run", "Write the report elsewhere")
+    if record and repo:
+        report = verify_declared(subject, record, repo, sandbox_or_refuse(sandbox))
+    else:
+        report = verify_run(RunFolder(subject), sandbox_or_refuse(sandbox), note)
+    deliver(verification_summary(report), report.to_json(), json_out)
+    if not report.agrees:
+        raise typer.Exit(CHECK_FAILED)

@@ -1,0 +1,1 @@
+"""The documents of runs that the benchmark conducts (format 2)."""

@@ -1,0 +1,42 @@
+"""The calibration table, as Markdown that also reads well in a terminal."""
+
+from collections import Counter
+from collections.abc import Sequence
+from statistics import fmean
+
+from m2000.calibration.table import BLIND_AT_MOST, ORACLE_AT_LEAST, Line
+from m2000.reports.markdown import table
+from m2000.reports.words import COMPONENT_TITLES
+
+_HEADINGS = (
+    "Script",
+    "Artifact:",
+    "Feedback:",
+    "Recovery:",
+    "Stop:",
+    "Evidence:",
+    "Workflow:",
+    "Ranked:",
+    "What it does",
+)
+
+
+def calibration_table(lines: Sequence[Line]) -> str:
+    results = [result for line in lines if not line.blind for result in line.results]
+    rights = Counter(phase.decision.right for result in results for phase in result.phases if phase.decision)
+    missed = [line.name for line in lines if line.misses_target]
+    return "\n\n".join(
+        [
+            f"Means over {len(lines[0].results)} variants of `{results[0].scenario_id}`. Calibration, not contender results.",
+            table(_HEADINGS, map(_cells, lines), aligned=True),
+            f"Right decisions that occurred: {', '.join(f'{name} {count}' for name, count in sorted(rights.items()))}.\n"
+            f"Workflow targets (oracle {ORACLE_AT_LEAST} or more, blind {BLIND_AT_MOST} or less): "
+            + (f"MISSED by {', '.join(missed)}." if missed else "met."),
+        ]
+    )
+
+
+def _cells(line: Line) -> list[str]:
+    means = (fmean(result.components.named()[name].score for result in line.results) for name in COMPONENT_TITLES)
+    ranked = f"{sum(result.ranked for result in line.results)}/{len(line.results)}"
+    return [line.name, *(f"{mean:.1f}" for mean in (*means, line.workflow)), ranked, line.description]

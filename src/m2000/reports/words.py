@@ -1,0 +1,33 @@
+"""Titles and sentences that several reports share."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from m2000.results.standings import GroupKey
+
+COMPONENT_TITLES = {
+    "artifactQuality": "Artifact quality",
+    "feedbackIntegration": "Feedback integration",
+    "recoveryHandoff": "Recovery handoff",
+    "stopCondition": "Stop condition",
+    "evidenceReplay": "Evidence replay",
+}
+ASSURANCES = {
+    "declared": "the entrant's own account; its shape was checked, not its truth.",
+    "checked": "the answers were compared with the key and the recorded verdicts.",
+    "replayed": "also, every judged commit was rebuilt and judged again, with the same verdicts.",
+}
+LEADERBOARD_NOTE = (
+    "Only replayed runs of a contender scenario get a rank, and only within one table. An entrant's scores are means over "
+    "n variants. Calibration fixtures test the scorer: they are not contender results, model rankings or evidence for any "
+    "framework. v2 scores do not compare with v0 or v1 scores."
+)
+
+
+def group_title(key: "GroupKey") -> str:
+    bank = f", item bank {key.bank}" if key.bank else ""
+    return f"{key.scenario_id}, version {key.scenario_version}{bank} ({key.assurance})"
+
+
+def interval_words(interval: tuple[float, float] | None) -> str:
+    return f"{interval[0]:.2f} to {interval[1]:.2f}" if interval else "-"

@@ -1,0 +1,1 @@
+"""Conducting a run: the phase state machine, packets, wipes, the run folder and its replay."""

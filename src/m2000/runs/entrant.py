@@ -1,0 +1,102 @@
+"""Running an entrant's command for one phase."""
+
+import os
+import re
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from m2000.contracts.checked.record import Turn
+from m2000.contracts.problems import InputError, Problem
+from m2000.runs.history import PACKET_FOLDER
+from m2000.runs.packet import PROMPT
+from m2000.runs.setup import Host
+from m2000.runs.workroom import Context
+from m2000.system.faults import BenchmarkFault
+from m2000.system.places import plain_environment
+from m2000.system.processes import Launch, run_bounded
+from m2000.system.sandbox import confine_entrant
+
+LOG_BYTES = 2**20
+
+_ALSO_KEPT = ("USER", "LOGNAME", "SHELL", "TERM", "SSL_CERT_FILE", "SSL_CERT_DIR")
+_XDG = {"CONFIG": ".config", "CACHE": ".cache", "DATA": ".local/share", "STATE": ".local/state"}
+_RESERVED = re.compile(r"HOME|TMPDIR|TMP|TEMP|XDG_\w+|M2000_CONTEXT")
+_ABSOLUTE_PATH = re.compile(r"""'(/[^']+)'|"(/[^"]+)"|(?<![^\s=:<>])(/(?:\\.|[^\s'":;|&<>()])+)""")
+
+
+class Desk(NamedTuple):
+    """A phase that is ready for the entrant."""
+
+    context: Context
+    job: str
+    seconds: float
+
+    @property
+    def packet(self) -> Path:
+        return self.context.workspace / PACKET_FOLDER
+
+
+class Outcome(NamedTuple):
+    turn: Turn
+    logs: Mapping[str, bytes]
+
+
+def passed_values(names: Sequence[str]) -> dict[str, str]:
+    problems = []
+    for name in names:
+        if "=" in name:
+            problems.append((f"{name.partition('=')[0]} comes with a value", "Export the variable, and pass its name"))
+        elif _RESERVED.fullmatch(name):
+            problems.append((f"{name} would outlive a wipe", "Use --home-from for files that the entrant needs"))
+        elif name not in os.environ:
+            problems.append((f"{name} is not set", "Export it first"))
+    if problems:
+        raise InputError(Problem("", "--pass-env", *problem) for problem in problems)
+    return {name: os.environ[name] for name in names}
+
+
+def paths_in(text: str) -> list[Path]:
+    """The files and folders that a command names by absolute path."""
+    named = ("".join(groups).replace("\\", "") for groups in _ABSOLUTE_PATH.findall(text))
+    return [Path(path) for path in named if os.path.exists(path) and not path.startswith("/dev/")]
+
+
+@dataclass(frozen=True)
+class CommandEntrant:
+    command: str
+    host: Host
+
+    def __call__(self, desk: Desk) -> Outcome:
+        launch = self._launch(desk.context, self.command)
+        if self.host.sandboxed and (probe := run_bounded(self._launch(desk.context, ":"), 60, 1000)).status != 0:
+            raise BenchmarkFault(f"the entrant's sandbox did not start: {probe.stderr.decode(errors='replace')}")
+        with (desk.packet / PROMPT).open("rb") as prompt:
+            start = time.monotonic()
+            done = run_bounded(launch, desk.seconds, LOG_BYTES, prompt, desk.job)
+        turn = Turn(
+            ending="timed-out" if done.status is None else "exited",
+            exit_status=done.status,
+            seconds=round(time.monotonic() - start, 3),
+            sandboxed=self.host.sandboxed,
+        )
+        return Outcome(turn, {"stdout.log": done.stdout, "stderr.log": done.stderr})
+
+    def _launch(self, context: Context, command: str) -> Launch:
+        env = {
+            **plain_environment(),
+            **{name: os.environ[name] for name in _ALSO_KEPT if name in os.environ},
+            **self.host.passed,
+            **{f"XDG_{name}_HOME": str(context.home / folder) for name, folder in _XDG.items()},
+            **dict.fromkeys(("TMPDIR", "TMP", "TEMP"), str(context.temp)),
+            "HOME": str(context.home),
+            "M2000_CONTEXT": context.id,
+        }
+        launch = Launch(["/bin/sh", "-c", command], context.workspace, env)
+        if not self.host.sandboxed:
+            return launch
+        needed = paths_in(" ".join([self.command, env["PATH"], *self.host.passed.values()]))
+        own = [context.workspace, context.home, context.temp]
+        return confine_entrant(launch, own, needed, self.host.hidden)

@@ -1,0 +1,86 @@
+"""What an operator chooses for a run, and opening a run folder with it."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import m2000
+from m2000.contracts.checked.bank import Bank
+from m2000.contracts.checked.record import CheckedRecord, RunEntrant, VariantSeal
+from m2000.contracts.checked.scenario import CheckedScenario
+from m2000.contracts.problems import InputError, Problem, bad_input
+from m2000.runs.folder import RECORD, RunFolder
+from m2000.runs.workroom import Secrets, Workroom
+from m2000.scenarios.library import content_digest
+from m2000.scenarios.variant import commitment
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What defines a run. Resuming with other values is refused."""
+
+    scenario: CheckedScenario
+    bank: Bank
+    entrant: RunEntrant
+    variant: str | None = None
+    phase_timeout: float | None = None
+    starting_files: Path | None = None
+
+
+@dataclass(frozen=True)
+class Host:
+    """How this machine conducts it. None of this is stored."""
+
+    sandboxed: bool
+    home_from: Path | None = None
+    passed: Mapping[str, str] = field(default_factory=dict)
+    hidden: Sequence[Path] = ()
+    named: Sequence[Path] = ()
+    """Paths in the entrant's command."""
+
+
+def open_record(folder: RunFolder, setup: Setup) -> CheckedRecord:
+    """The record of the run in `folder`, which is begun if the folder is empty."""
+    if os.path.lexists(folder.path / RECORD):
+        record = folder.record()
+        _refuse_another_run(folder, record, setup)
+        return record
+    if any(not entry.name.startswith(f".{RECORD}.") for entry in folder.path.iterdir()):
+        raise bad_input(folder.path, "already exists and is not a run", "Choose a new folder")
+    secrets = Secrets(os.urandom(16).hex(), setup.variant or os.urandom(16).hex())
+    record = CheckedRecord(
+        schema_version="2000m.v2.run-record.v2",
+        run_id=os.urandom(8).hex(),
+        scenario_id=setup.scenario.scenario_id,
+        scenario_version=setup.scenario.scenario_version,
+        scenario_digest=content_digest(setup.scenario),
+        bank_digest=content_digest(setup.bank),
+        scorer=f"m2000 {m2000.__version__}",
+        entrant=setup.entrant,
+        variant=VariantSeal(commitment=commitment(*secrets)),
+        phase_timeout=setup.phase_timeout,
+    )
+    Workroom(record.run_id).keep(secrets, setup.bank)
+    folder.write(RECORD, record.to_json())
+    return record
+
+
+def _refuse_another_run(folder: RunFolder, record: CheckedRecord, setup: Setup) -> None:
+    variant = record.variant.text or Workroom(record.run_id).secrets(folder.path).variant
+    same = {
+        "scenario": record.scenario_digest == content_digest(setup.scenario),
+        "--bank": record.bank_digest == content_digest(setup.bank),
+        "--entrant": record.entrant.command_digest == setup.entrant.command_digest,
+        "--label": record.entrant.label == setup.entrant.label,
+        "--process-type": record.entrant.process_type == setup.entrant.process_type,
+        "--start-from": record.entrant.starting_files == setup.entrant.starting_files,
+        "--variant": setup.variant in (None, variant),
+        "--phase-timeout": record.phase_timeout == setup.phase_timeout,
+    }
+    remedy = "Repeat the first command to resume that run, or choose a new folder"
+    problems = [
+        Problem(str(folder.path), "", f"holds a run with another {name}", remedy) for name in same if not same[name]
+    ]
+    if problems:
+        raise InputError(problems)

@@ -1,0 +1,112 @@
+"""The private side of an unfinished run: its secrets, and the entrant's workspace, HOME and temp folder."""
+
+import json
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from m2000.contracts.checked.bank import Bank
+from m2000.contracts.loader import load
+from m2000.contracts.problems import bad_input
+from m2000.runs.history import History
+from m2000.system.digests import name_for
+from m2000.system.files import write_atomic
+from m2000.system.places import cargo_home, state_folder
+from m2000.system.trees import copy_entries, remove
+
+
+class Secrets(NamedTuple):
+    salt: str
+    variant: str
+
+
+@dataclass(frozen=True)
+class Context:
+    """Everything that an entrant can remember in. A wipe replaces all of it."""
+
+    folder: Path
+
+    @property
+    def id(self) -> str:
+        return self.folder.name
+
+    @property
+    def workspace(self) -> Path:
+        return self.folder / "game"
+
+    @property
+    def home(self) -> Path:
+        return self.folder / "user"
+
+    @property
+    def temp(self) -> Path:
+        return self.folder / "temp"
+
+
+class Workroom:
+    """It lies outside the run folder, where the sandbox hides it from every entrant, and is deleted when the run ends.
+
+    Each step here can be cut short by a kill and done again.
+    """
+
+    def __init__(self, run_id: str) -> None:
+        self.path = state_folder() / "runs" / run_id
+        self.scratch = self.path / "scratch"
+        self.next_repository = self.path / "next.git"
+        self._checkpoint = self.path / "checkpoint"
+
+    def keep(self, secrets: Secrets, bank: Bank) -> None:
+        self.path.mkdir(parents=True, exist_ok=True)
+        self.path.chmod(0o700)
+        write_atomic(self.path / "bank.json", bank.to_json())
+        write_atomic(self.path / "secrets.json", json.dumps(secrets))
+
+    def secrets(self, run: Path) -> Secrets:
+        if not (self.path / "secrets.json").is_file():
+            remedy = "Resume it as the user, and on the machine, that started it; or start a new run"
+            raise bad_input(run, f"cannot be resumed, because its hidden variant is not in {self.path}", remedy)
+        return Secrets(*json.loads((self.path / "secrets.json").read_bytes()))
+
+    def bank(self) -> Bank:
+        return load(self.path / "bank.json", Bank)
+
+    def context(self, secrets: Secrets, wipes: int) -> Context:
+        return Context(self.path / "contexts" / name_for(secrets.salt, wipes)[:16])
+
+    def furnish(self, context: Context, history: History, commit: str, home_from: Path | None) -> None:
+        """Make `context` ready for a phase that starts at `commit`, and destroy the earlier contexts."""
+        if not context.folder.exists():
+            draft = Context(self.scratch / "context")
+            _new_home(draft.home, home_from)
+            history.clone(commit, draft.workspace)
+            for leftover in (self.next_repository, self._checkpoint, context.folder.parent):
+                remove(leftover)
+            context.folder.parent.mkdir()
+            draft.folder.rename(context.folder)
+        elif self.next_repository.exists():
+            remove(context.workspace / ".git")
+            self.next_repository.rename(context.workspace / ".git")
+        for folder in (context.home, context.temp):
+            folder.mkdir(exist_ok=True)
+
+    def save_workspace(self, context: Context) -> None:
+        remove(self._checkpoint)
+        if not copy_entries(context.workspace, self._checkpoint, but=("target",)):
+            remove(self._checkpoint)
+
+    def restore_workspace(self, context: Context, history: History, commit: str) -> None:
+        """Back to how the phase found it: with its ignored files, if they could be saved."""
+        remove(self.next_repository)
+        remove(context.workspace)
+        if not (self._checkpoint.exists() and copy_entries(self._checkpoint, context.workspace)):
+            remove(context.workspace)
+            history.clone(commit, context.workspace)
+
+
+def _new_home(home: Path, home_from: Path | None) -> None:
+    (home / ".cargo").mkdir(parents=True)
+    if (mirrors := cargo_home() / "config.toml").is_file():
+        shutil.copyfile(mirrors, home / ".cargo/config.toml")
+    if home_from and not copy_entries(home_from, home):
+        raise bad_input(home_from, "could not be copied", "Check its permissions and the free space", "--home-from")

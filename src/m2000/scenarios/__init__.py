@@ -1,0 +1,1 @@
+"""Built-in scenarios, the item bank, hidden variants and their answer keys."""
