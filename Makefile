@@ -5,8 +5,7 @@ BIN := $(VENV)/bin
 .PHONY: demo test lint generated bench
 
 demo: $(VENV)/.installed
-	$(BIN)/m2000 score examples/pilot.scenario.json examples/complete.record.json
-	$(BIN)/m2000 score examples/pilot.scenario.json examples/missing-output.record.json
+	$(BIN)/m2000 demo
 
 test: $(VENV)/.installed-dev
 	$(BIN)/pytest -q -n auto

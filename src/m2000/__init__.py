@@ -6,6 +6,8 @@ The names in `__all__` are the public API. Every other module may change between
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from m2000.contracts.release import VERSION as __version__
+
 if TYPE_CHECKING:
     from m2000.contracts.kinds import validate
     from m2000.contracts.problems import InputError, Problem
@@ -13,7 +15,6 @@ if TYPE_CHECKING:
     from m2000.results.api import score, score_many
     from m2000.results.conducted import score_run
 
-__version__ = "0.1.0"
 __all__ = ["InputError", "Problem", "Result", "__version__", "score", "score_many", "score_run", "validate"]
 
 # Imported on first use, so that a command pays only for the modules it needs.

@@ -1,4 +1,4 @@
-"""The calibration table. Games are really judged, and packets and scores are a run's; only git and processes are left out."""
+"""The calibration table. Verdicts, packets and scores are a real run's; only git and processes are left out."""
 
 import json
 from collections.abc import Callable, Iterator, Sequence

@@ -9,9 +9,9 @@ from typing import Annotated
 
 import typer
 
-import m2000
 from m2000.cli.output import BAD_INPUT, OWN_FAULT, note, report
 from m2000.contracts.problems import InputError
+from m2000.contracts.release import WRITER
 from m2000.system.faults import BenchmarkFault
 
 COMMANDS = (
@@ -34,7 +34,7 @@ COMMANDS = (
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        print(f"m2000 {m2000.__version__}")
+        print(WRITER)
         raise typer.Exit
 
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from time import monotonic
 
-import m2000
 from m2000.contracts.judgement import Audit, CheckVerdict, Judgement, SeedRates
 from m2000.contracts.manifest import Manifest
+from m2000.contracts.release import WRITER
 from m2000.contracts.verdicts import tally
 from m2000.judge.audit import audit
 from m2000.judge.grading import grade, grade_determinism, unmarked
@@ -83,7 +83,7 @@ def assemble(name: str, manifest: Manifest | None, verdicts: Mapping[str, CheckV
         total_acs=28,
         composite_score=composite,
         acs=acs,
-        judge=f"m2000 {m2000.__version__}",
+        judge=WRITER,
         declared_protocol=manifest.protocol_version if manifest else None,
         language=manifest.language if manifest else None,
         error=f"{broken.id}: {broken.detail}" if broken else None,

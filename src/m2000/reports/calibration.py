@@ -25,14 +25,14 @@ def calibration_table(lines: Sequence[Line]) -> str:
     results = [result for line in lines if not line.blind for result in line.results]
     rights = Counter(phase.decision.right for result in results for phase in result.phases if phase.decision)
     missed = [line.name for line in lines if line.misses_target]
-    return "\n\n".join(
-        [
-            f"Means over {len(lines[0].results)} variants of `{results[0].scenario_id}`. Calibration, not contender results.",
-            table(_HEADINGS, map(_cells, lines), aligned=True),
-            f"Right decisions that occurred: {', '.join(f'{name} {count}' for name, count in sorted(rights.items()))}.\n"
-            f"Workflow targets (oracle {ORACLE_AT_LEAST} or more, blind {BLIND_AT_MOST} or less): "
-            + (f"MISSED by {', '.join(missed)}." if missed else "met."),
-        ]
+    title = f"Means over {len(lines[0].results)} variants of `{results[0].scenario_id}`."
+    decisions = ", ".join(f"{name} {count}" for name, count in sorted(rights.items()))
+    outcome = f"MISSED by {', '.join(missed)}" if missed else "met"
+    return (
+        f"{title} Calibration, not contender results.\n\n"
+        f"{table(_HEADINGS, map(_cells, lines), aligned=True)}\n\n"
+        f"Right decisions that occurred: {decisions}.\n"
+        f"Workflow targets (oracle {ORACLE_AT_LEAST} or more, blind {BLIND_AT_MOST} or less): {outcome}."
     )
 
 

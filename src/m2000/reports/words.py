@@ -18,9 +18,9 @@ ASSURANCES = {
     "replayed": "also, every judged commit was rebuilt and judged again, with the same verdicts.",
 }
 LEADERBOARD_NOTE = (
-    "Only replayed runs of a contender scenario get a rank, and only within one table. An entrant's scores are means over "
-    "n variants. Calibration fixtures test the scorer: they are not contender results, model rankings or evidence for any "
-    "framework. v2 scores do not compare with v0 or v1 scores."
+    "Only replayed runs of a contender scenario get a rank, and only within one table. An entrant's scores are means "
+    "over n variants. Calibration fixtures test the scorer: they are not contender results, model rankings or evidence "
+    "for any framework. v2 scores do not compare with v0 or v1 scores."
 )
 
 

@@ -6,13 +6,13 @@ import re
 from functools import partial
 from pathlib import Path
 
-import m2000
 from m2000.contracts.checked.replay import Difference, Verification
 from m2000.contracts.checked.scenario import Task
 from m2000.contracts.loader import load
 from m2000.contracts.parsing import read_bytes
 from m2000.contracts.problems import InputError, StrPath, bad_input
 from m2000.contracts.record import RunRecord
+from m2000.contracts.release import WRITER
 from m2000.contracts.text import quoted
 from m2000.contracts.verdicts import VerdictFile
 from m2000.judge.audit import draw_seeds
@@ -66,7 +66,7 @@ def verify_declared(scenario: StrPath, record_path: StrPath, repo: str, sandboxe
         record_digest=digest(read_bytes(record_path)),
         agrees=not comparison.differences,
         assurance=None if comparison.differences else "declared",
-        verifier=f"m2000 {m2000.__version__}",
+        verifier=WRITER,
         sandboxed=sandboxed,
         commits_judged=int(bool(commit)),
         differences=comparison.differences,

@@ -62,7 +62,7 @@ class ResultsFolder:
     def add_run(
         self, folder: RunFolder, boundary: str, calibration: bool | None, verify: Callable[[], Verification] | None
     ) -> Row | Verification:
-        """List a conducted run with the report of its replay. A report that disagrees is returned, and nothing is listed."""
+        """List a run with the report of its replay. A report that disagrees is returned, and nothing is listed."""
         if problems := self._problems(boundary, folder.path):
             raise InputError(problems)
         scripted, name = folder.finished_record().entrant.scripted, self._relative(folder.path.resolve())

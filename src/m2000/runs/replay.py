@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-import m2000
 from m2000.contracts.checked.replay import Difference, Verification
 from m2000.contracts.checked.result import CheckedResult
 from m2000.contracts.judgement import Judgement
 from m2000.contracts.problems import InputError
+from m2000.contracts.release import WRITER
 from m2000.runs.compare import Comparison, value_differences
 from m2000.runs.folder import BUNDLE, RECORD, RESULT, RunFolder
 from m2000.runs.history import History
@@ -52,7 +52,7 @@ def verify_run(folder: RunFolder, sandboxed: bool, say: Callable[[str], None]) -
         record_digest=digest(folder.read(RECORD)),
         agrees=not differences,
         assurance=None if differences else "replayed",
-        verifier=f"m2000 {m2000.__version__}",
+        verifier=WRITER,
         sandboxed=sandboxed,
         commits_judged=len(judged),
         differences=differences,

@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import m2000
 from m2000.contracts.checked.bank import Bank
 from m2000.contracts.checked.record import CheckedRecord, RunEntrant, VariantSeal
 from m2000.contracts.checked.scenario import CheckedScenario
 from m2000.contracts.problems import InputError, Problem, bad_input
+from m2000.contracts.release import WRITER
 from m2000.runs.folder import RECORD, RunFolder
 from m2000.runs.workroom import Secrets, Workroom
 from m2000.scenarios.library import content_digest
@@ -56,7 +56,7 @@ def open_record(folder: RunFolder, setup: Setup) -> CheckedRecord:
         scenario_version=setup.scenario.scenario_version,
         scenario_digest=content_digest(setup.scenario),
         bank_digest=content_digest(setup.bank),
-        scorer=f"m2000 {m2000.__version__}",
+        scorer=WRITER,
         entrant=setup.entrant,
         variant=VariantSeal(commitment=commitment(*secrets)),
         phase_timeout=setup.phase_timeout,
