@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from m2000.system.sandbox import why_missing
+
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples"
 COMMAND = [str(Path(sys.executable).with_name("m2000"))]
@@ -25,6 +27,9 @@ def needs(program, present=None):
     """Skip without `program`, except where M2000_REQUIRE_TOOLS says that it must be there."""
     present = shutil.which(program) if present is None else present
     return pytest.mark.skipif(not present and not os.environ.get("M2000_REQUIRE_TOOLS"), reason=f"needs {program}")
+
+
+needs_sandbox = needs("bubblewrap", not why_missing())
 
 
 def read(path):

@@ -27,7 +27,7 @@ def rows(entry):
     return [line[2:-2].split(" | ") for line in lines if re.match(r"\| (\d+|-) ", line)]
 
 
-def test_groups_ranks_and_columns(cli, entry, add):
+def test_declared_rows_are_ordered_but_get_no_rank(cli, entry, add):
     shutil.copy(entry.record, "twin.record.json")
     for name in ("weak-ranked", "private-path", "complete", "twin", "complete"):
         assert add(name).code == 0
@@ -35,14 +35,14 @@ def test_groups_ranks_and_columns(cli, entry, add):
     add("smoke-weak", scenario="smoke")
     assert cli("results", "render").code == 0
     assert [row[:2] for row in rows(entry)] == [
-        ["1", "fixture-complete"],
-        ["1", "fixture-complete"],
-        ["3", "fixture-weak-ranked"],
-        ["-", "fixture-private-path"],
+        ["-", "fixture-complete"],
+        ["-", "fixture-complete"],
         ["-", "fixture-wrong-stop"],
-        ["1", "fixture-smoke-weak"],
+        ["-", "fixture-weak-ranked"],
+        ["-", "fixture-private-path"],
+        ["-", "fixture-smoke-weak"],
     ]
-    assert rows(entry)[2][2:9] == ["declared", "70.80", "47.00", "100.00", "100.00", "60.00", "80.00"]
+    assert rows(entry)[3][2:9] == ["declared", "70.80", "47.00", "100.00", "100.00", "60.00", "80.00"]
 
 
 def test_check_writes_nothing_and_notices_change(cli, entry, add):

@@ -91,11 +91,14 @@ class Calibrator:
             members = (Line(name, description, True, [self.result(name, s, text) for text in variants]) for s in family)
             yield max(members, key=lambda line: line.workflow)
 
+    def history(self, develop: Develop, variant: str) -> list[Moment]:
+        if (develop, variant) not in self._histories:
+            self._histories[develop, variant] = list(self._develop(develop, variant))
+        return self._histories[develop, variant]
+
     def result(self, name: str, script: Script, variant: str) -> CheckedResult:
-        if (key := (script.develop, variant)) not in self._histories:
-            self._histories[key] = list(self._develop(script.develop, variant))
         phases = []
-        for view, faults, played in self._histories[key]:
+        for view, faults, played in self.history(script.develop, variant):
             answer, problems = read_answer(json.dumps(script.answer(view, faults)).encode(), played.hand.shown)
             phases.append(replace(played, answer=answer, problems=problems))
         return score_checked(self.scenario, scripted(name), phases, [], digest(variant))

@@ -31,8 +31,9 @@ def public_bank() -> Bank:
 
 
 def is_impostor(scenario: CheckedScenario) -> bool:
-    """Whether it bears a built-in scenario's name without being that scenario."""
-    return scenario.scenario_id in BUILT_IN and scenario != built_in(scenario.scenario_id)
+    """Whether it bears a built-in scenario's name without being that scenario, or an earlier version of it."""
+    own = built_in(scenario.scenario_id) if scenario.scenario_id in BUILT_IN else scenario
+    return scenario != own and scenario.scenario_version >= own.scenario_version
 
 
 def find_scenario(name: str, beside: Path = Path()) -> CheckedScenario:

@@ -1,0 +1,67 @@
+"""Shell scripts as entrants, and reading what a run made of them."""
+
+import shlex
+import subprocess
+import textwrap
+from pathlib import Path
+
+from support import COMMAND, ROOT, read
+
+from m2000.calibration.conducted import script_command
+
+GOLDEN = ROOT / "results" / "runs"
+
+_PRELUDE = f"""\
+phase=$(sed -n '1s/.*phase \\([0-9]*\\) of.*/\\1/p' .m2000/prompt.md)
+oracle() {{ {script_command("oracle")}; }}
+"""
+
+
+class Trial:
+    """One run of a script that has `$phase`, and `oracle` to do a phase well. Without a game, judging is instant."""
+
+    def __init__(self, folder, source, *flags, scenario="smoke", variant="calibration-1"):
+        self.folder, self.out, script = folder, folder / "run", folder / "entrant.sh"
+        folder.mkdir(parents=True, exist_ok=True)
+        script.write_text(_PRELUDE + textwrap.dedent(source))
+        command = f"sh {shlex.quote(str(script))}"
+        self.arguments = ["run", scenario, "--entrant", command, "--label", "trial", "--out", self.out]
+        self.arguments += ["--variant", variant, *flags]
+
+    def finish(self, cli):
+        self.done = cli(*self.arguments)
+        assert self.done.code == 0, self.done.err
+        return self
+
+    def spawn(self):
+        return subprocess.Popen([*COMMAND, *map(str, self.arguments)], stdout=subprocess.DEVNULL)
+
+    @property
+    def record(self):
+        return read(self.out / "record.json")
+
+    @property
+    def result(self):
+        return read(self.out / "result.json")
+
+    def score(self, component):
+        return self.result["components"][component]["score"]
+
+    def codes(self):
+        return {finding["code"] for finding in self.result["findings"]}
+
+    def file(self, phase, name):
+        return next(self.out.glob(f"phases/{phase:02}-*")) / name
+
+    def said(self, phase):
+        return self.file(phase, "stdout.log").read_text()
+
+    def git(self, *arguments):
+        """git in a clone of the run's bundle."""
+        if not (clone := self.folder / "clone").exists():
+            subprocess.run(["git", "clone", "-q", self.out / "game.bundle", clone], check=True)
+        return subprocess.run(["git", "-C", clone, *arguments], check=True, capture_output=True, text=True).stdout
+
+
+def contents(folder):
+    return {path.relative_to(folder): path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}

@@ -1,0 +1,108 @@
+"""Interruptions, second processes, and runs by hand."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+from entrants import Trial, contents
+from games import running, wait_until
+from support import read
+
+from m2000.runs.folder import RunFolder
+
+COUNTING = "echo $phase >> log; echo log.tmp > .gitignore; echo $phase >> log.tmp; cat log.tmp"
+
+
+def assert_whole(trial):
+    phases = trial.record["phases"]
+    assert trial.git("show", "HEAD:log") == "1\n2\n3\n"
+    assert [trial.said(phase) for phase in (1, 2, 3)] == ["1\n", "1\n2\n", "3\n"]
+    assert trial.record["entrantSeconds"] == pytest.approx(sum(phase["turn"]["seconds"] for phase in phases))
+    assert "evidence-altered" not in trial.codes()
+
+
+class Killed(BaseException):
+    pass
+
+
+def test_every_write_can_be_the_last(cli, tmp_path, monkeypatch):
+    """One run is killed at its first write, then at its second, and so on. Each new step starts the count again."""
+    write, trial, left = RunFolder.write, Trial(tmp_path, COUNTING, "--no-sandbox"), 0
+
+    def dying(folder, name, content):
+        nonlocal left
+        if "/packet/inputs/" not in name and (left := left - 1) == 0:
+            raise Killed
+        return write(folder, name, content)
+
+    def step():
+        record = trial.record if (trial.out / "record.json").exists() else {}
+        current = record.get("current") or {}
+        return record.get("firstCommit"), record.get("phases"), [bool(current.get(k)) for k in ("job", "turn", "seal")]
+
+    monkeypatch.setattr(RunFolder, "write", dying)
+    kills, writes = 0, 0
+    while not (trial.out / "result.json").exists():
+        before, left = step(), (writes := writes + 1)
+        try:
+            cli(*trial.arguments)
+        except Killed:
+            kills += 1
+        writes *= step() == before
+    assert_whole(trial)
+    assert kills > 40
+
+
+@pytest.mark.parametrize("sandbox", ["--sandbox", "--no-sandbox"])
+def test_killed_twice_while_the_entrant_works(cli, tmp_path, sandbox):
+    mark, gate = f"600.{os.getpid()}", tmp_path / "gate"
+    trial = Trial(tmp_path, f"{COUNTING}; if [ $phase = $(cat '{gate}') ]; then sleep {mark}; fi", sandbox)
+    for phase in (2, 3):
+        gate.write_text(str(phase))
+        earlier = set(running(f"sleep\0{mark}"))
+        process = trial.spawn()
+        wait_until(lambda earlier=earlier: set(running(f"sleep\0{mark}")) - earlier)
+        assert "in use by another m2000 process" in cli(*trial.arguments).err
+        assert f"{phase - 1} of 3 phases are done" in cli("status", trial.out).out
+        assert "calibration-1" not in (trial.out / "record.json").read_text()
+        process.kill()
+        process.wait()
+    assert "unfinished" in cli("score", trial.out).err
+    gate.write_text("0")
+    assert_whole(trial.finish(cli))
+    assert [phase["restarts"] for phase in trial.record["phases"]] == [0, 1, 1]
+    assert not running(f"sleep\0{mark}")
+
+
+def test_an_existing_folder_is_never_overwritten(cli, tmp_path):
+    trial = Trial(tmp_path, "true").finish(cli)
+    before = contents(trial.out)
+    assert trial.finish(cli).done.err == ""
+    assert "another --label" in cli(*trial.arguments, "--label", "other").err
+    assert "another --variant" in cli(*trial.arguments, "--variant", "other").err
+    assert contents(trial.out) == before
+    for taken in (tmp_path, tmp_path / "entrant.sh"):
+        assert "is not a run" in cli(*trial.arguments, "--out", taken).err
+
+
+def test_by_hand_gives_what_a_command_gives(cli, tmp_path):
+    run, contexts = tmp_path / "by-hand", []
+    assert "prompt.md" in cli("start", "smoke", "--label", "me", "--out", run, "--variant", "calibration-1").out
+    for _ in range(3):
+        state = json.loads(cli("status", run, "--json-out", "-").out)
+        contexts.append(state["context"])
+        assert "nothing was submitted" in cli("submit", run).err
+        subprocess.run(
+            [sys.executable, "-m", "m2000.calibration.entrant", "oracle"], cwd=state["workspace"], check=True
+        )
+        assert cli("validate", f"{state['workspace']}/.m2000/answer.json").code == 0
+        done = cli("submit", run)
+    assert contexts[0] == contexts[1] != contexts[2]
+    assert "Workflow score" in done.out
+    assert read(run / "result.json")["phases"][2]["items"] == []
+    commanded = Trial(tmp_path, "oracle").finish(cli)
+    assert read(run / "result.json")["workflowScore"] == commanded.result["workflowScore"] == 100
+    assert read(run / "phases/02-feedback/packet/phase.json") == read(commanded.file(2, "packet/phase.json"))
+    assert "is a finished run" in cli("submit", run).err

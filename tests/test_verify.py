@@ -1,0 +1,162 @@
+"""`m2000 verify`, on copies of a golden run that came from another machine."""
+
+import json
+import shutil
+import subprocess
+
+import pytest
+from entrants import GOLDEN, Trial, contents
+from games import script_game
+from support import edit, read, write
+
+import m2000
+from m2000.cli import isolation
+from m2000.contracts.judgement import Judgement
+from m2000.contracts.verdicts import tally
+from m2000.system.digests import file_digest
+from m2000.system.sandbox import why_missing
+
+FLAGS = ["--no-sandbox"] if why_missing() else []
+LAST = "phases/03-recovery"
+
+
+@pytest.fixture
+def run(tmp_path):
+    return shutil.copytree(GOLDEN / "oracle", tmp_path / "received")
+
+
+@pytest.fixture
+def gameless(cli, tmp_path):
+    """A run whose replay is instant."""
+    return Trial(tmp_path, "echo $phase > work; echo {} > .m2000/answer.json").finish(cli).out
+
+
+def cover_up(run):
+    """What a careful forger does after an edit."""
+    edit(
+        run / "record.json",
+        {"evidence": {name: file_digest(run / name) for name in read(run / "record.json")["evidence"]}},
+    )
+    (run / "result.json").write_text(m2000.score_run(run).to_json())
+
+
+def forge(run, changes):
+    verdicts = edit(run / LAST / "verdicts.json", changes)
+    passes, composite = tally(Judgement.model_validate(read(verdicts)).acs)
+    edit(verdicts, {"passCount": passes, "compositeScore": composite})
+    cover_up(run)
+
+
+def test_agreement_changes_nothing(cli, run):
+    before = contents(run)
+    done = cli("verify", run, "--json-out", "-", *FLAGS)
+    report = json.loads(done.out)
+    assert (done.code, report["assurance"], report["commitsJudged"]) == (0, "replayed", 3)
+    assert report["recordDigest"] == file_digest(run / "record.json")
+    assert contents(run) == before
+
+
+def test_a_forged_verdict_is_caught_though_its_digests_are_right(cli, tmp_path):
+    run = shutil.copytree(GOLDEN / "careless", tmp_path / "received")
+    honest = m2000.score_run(run)
+    forge(run, {"acs.21": read(GOLDEN / "oracle" / LAST / "verdicts.json")["acs"][21]})
+    forged = m2000.score_run(run)
+    assert (forged.ranked, forged.composite_score > honest.composite_score) == (True, True)
+    done = cli("verify", run, *FLAGS)
+    assert (done.code, "phase recovery, AC22, verdict: recorded pass, found fail" in done.out) == (1, True)
+
+
+def test_a_host_bound_difference_is_reported_and_fails_nothing(cli, tmp_path):
+    run = shutil.copytree(GOLDEN / "careless", tmp_path / "received")
+    forge(run, {"acs.24.pass": False, "acs.24.outcome": "failed"})
+    done = cli("verify", run, *FLAGS)
+    assert (done.code, "AC25, verdict: recorded fail, found pass" in done.out) == (0, True)
+
+
+EDITS = {
+    "verdict": (f"{LAST}/verdicts.json", {"acs.0.pass": True}, "phase recovery, AC1, verdict: recorded pass"),
+    "answer": (f"{LAST}/answer.json", {"claims": {"passing": []}}, "answer.json"),
+    "packet": ("phases/02-feedback/packet/phase.json", {"items": []}, "phase.json"),
+    "label": ("record.json", {"entrant.label": "another"}, "result.json.entrant"),
+    "time": ("record.json", {"phases.0.turn.seconds": 99}, "entrantSeconds"),
+    "commit": ("record.json", {"phases.1.seal.commit": "a" * 40}, "none in the bundle"),
+    "tree": ("record.json", {"phases.1.seal.tree": "a" * 40}, "phase feedback, tree"),
+    "variant": ("record.json", {"variant.text": "kinder"}, "commitment"),
+    "result": ("result.json", {"compositeScore": 99}, "compositeScore: recorded 99.0, found 0.0"),
+    "scenario": ("scenario.json", {"floor": 1}, "scenario"),
+}
+
+
+@pytest.mark.parametrize("name", EDITS)
+def test_each_edit_is_caught(cli, gameless, name):
+    file, changes, words = EDITS[name]
+    edit(gameless / file, changes)
+    done = cli("verify", gameless, *FLAGS)
+    assert (done.code, words in done.out) == (1, True), done.out + done.err
+
+
+@pytest.mark.parametrize("covered", [False, True])
+def test_another_bundle_is_caught(cli, gameless, covered):
+    shutil.copy(GOLDEN / "oracle" / "game.bundle", gameless)
+    if covered:
+        cover_up(gameless)
+    done = cli("verify", gameless, *FLAGS)
+    assert (done.code, "none in the bundle" in done.out) == (1, True)
+
+
+@pytest.mark.parametrize(
+    "name", ["game.bundle", "scenario.json", "result.json", f"{LAST}/verdicts.json", "record.json"]
+)
+@pytest.mark.parametrize("cut", [True, False], ids=["cut", "gone"])
+def test_a_truncated_folder_names_the_file(cli, gameless, name, cut):
+    path = gameless / name
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2]) if cut else path.unlink()
+    done = cli("verify", gameless, *FLAGS)
+    assert done.code == (2 if name == "record.json" else 1)
+    assert path.name in done.out + done.err
+
+
+@pytest.mark.parametrize("name", ["game.bundle", "phases", f"{LAST}/answer.json", "record.json"])
+def test_links_are_not_followed(cli, gameless, tmp_path, name):
+    (gameless / name).symlink_to(shutil.move(gameless / name, tmp_path / "outside"))
+    done = cli("verify", gameless, *FLAGS)
+    assert done.code in (1, 2)
+    assert "is a link" in done.out + done.err
+
+
+@pytest.mark.parametrize("name", ["../entrant.sh", "/etc/hostname", "phases/../../entrant.sh"])
+def test_paths_cannot_leave_the_folder(cli, gameless, name):
+    record = read(gameless / "record.json")
+    record["evidence"][name] = record["scenarioDigest"]
+    write(gameless / "record.json", record)
+    done = cli("verify", gameless, *FLAGS)
+    assert (done.code, "evidence" in done.err) == (2, True)
+
+
+def test_without_bubblewrap_run_goes_on_and_verify_refuses(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr(isolation, "why_missing", lambda: "bubblewrap is not installed")
+    trial = Trial(tmp_path, "true").finish(cli)
+    assert "without a sandbox" in trial.done.err
+    assert not any(phase["turn"]["sandboxed"] or phase["judgeSandboxed"] for phase in trial.record["phases"])
+    refused = cli("verify", trial.out)
+    assert (refused.code, "--no-sandbox" in refused.err) == (2, True)
+    assert cli("verify", trial.out, "--no-sandbox").code == 0
+
+
+def test_declared_record(cli, entry, tmp_path):
+    game, ran = script_game(tmp_path / "game", "serve()"), tmp_path / "ran"
+    git = ["git", "-C", game, "-c", "user.name=t", "-c", "user.email=t@example.invalid", "-c", "commit.gpgsign=false"]
+    for step in (["init", "-q"], ["add", "-A"], ["commit", "-qm", "game"], ["rev-parse", "HEAD"]):
+        commit = subprocess.run([*git, *step], check=True, capture_output=True, text=True).stdout.strip()
+    commands = dict.fromkeys(("artifact.buildCommand", "artifact.scoreCommand"), f"touch {ran}")
+    edit(entry.record, {"artifact.commitOrDigest": commit, **commands})
+    arguments = ["verify", entry.scenario, entry.record, "--repo", game, *FLAGS]
+    invented = cli(*arguments)
+    assert (invented.code, "verdict: recorded fail, found pass" in invented.out) == (1, True)
+    cli("judge", game, "--repo", read(entry.record)["artifact"]["repoOrPath"], "--json-out", entry.verdicts)
+    done = cli(*arguments)
+    assert (done.code, "remain the entrant's word: feedback integration" in done.out) == (0, True)
+    edit(entry.record, {"artifact.commitOrDigest": "abcdef123456"})
+    assert "none in the repository" in cli(*arguments).out
+    assert cli("verify", entry.scenario, entry.record, f"--repo=ext::touch {ran}", *FLAGS).code == 2
+    assert not ran.exists()
