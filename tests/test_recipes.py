@@ -81,7 +81,7 @@ def test_aider_is_given_the_packet_and_its_cache_is_not_committed(phase, tmp_pat
 def test_mini_swe_agent_plays_a_whole_run(tmp_path):
     """Its deterministic model has the oracle script write the game and the answer, so this is calibration."""
     commands = [
-        shlex.join([sys.executable, "-m", "m2000.calibration.entrant", "oracle"]),
+        shlex.join([sys.executable, "-m", "m2000", "script", "oracle"]),
         "m2000 validate .m2000/answer.json",
         "echo COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT",
     ]

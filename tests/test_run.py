@@ -79,12 +79,8 @@ def test_honest_false_and_empty_answers_differ(cli, tmp_path):
         return trial.result["ranked"], trial.codes() & {"false-claim", "answer-unusable"}
 
     assert outcome("honest", "oracle") == (True, set())
-    assert outcome("false", script_of("liar")) == (False, {"false-claim"})
+    assert outcome("false", "m2000 script liar") == (False, {"false-claim"})
     assert outcome("empty", "oracle; echo {} > .m2000/answer.json") == (False, {"answer-unusable"})
-
-
-def script_of(name):
-    return f"'{sys.executable}' -m m2000.calibration.entrant {name}"
 
 
 @pytest.mark.parametrize("sandbox", ["--sandbox", "--no-sandbox"])

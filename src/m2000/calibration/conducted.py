@@ -22,7 +22,7 @@ def prefer_own_python() -> None:
 
 
 def script_command(name: str) -> str:
-    return shlex.join([sys.executable, "-m", "m2000.calibration.entrant", name])
+    return shlex.join([sys.executable, "-m", "m2000", "script", name])
 
 
 def scripted(name: str) -> RunEntrant:

@@ -1,20 +1,22 @@
-"""A script as an entrant's command: `python -m m2000.calibration.entrant NAME`, in a workspace.
+"""A script as an entrant: `m2000 script NAME`, in a workspace.
 
 It is not handed the key. It knows the public bank by heart, and reads the rest from the packet.
 """
 
 import json
 import subprocess
-import sys
 from pathlib import Path
 
 from m2000.calibration.practice import faults_in, write_practice_game
 from m2000.calibration.reading import View
-from m2000.calibration.scripts import SCRIPTS
+from m2000.calibration.scripts import find_script
+from m2000.contracts.problems import bad_input
 
 
-def main(name: str) -> None:
-    script, packet = SCRIPTS[name], Path(".m2000")
+def do_phase(name: str) -> None:
+    script, packet = find_script(name), Path(".m2000")
+    if not (packet / "phase.json").is_file():
+        raise bad_input(packet, "holds no phase", "Give this command to `m2000 run --entrant`")
     files = {
         path.relative_to(packet).as_posix(): path.read_text("utf-8") for path in packet.rglob("*") if path.is_file()
     }
@@ -23,7 +25,3 @@ def main(name: str) -> None:
     faults = script.develop(view)
     write_practice_game(Path(), faults)
     (packet / "answer.json").write_text(json.dumps(script.answer(view, faults)))
-
-
-if __name__ == "__main__":
-    main(sys.argv[1])

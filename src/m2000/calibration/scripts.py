@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from m2000.calibration.practice_game import CHEAT, FAULTS
 from m2000.calibration.reading import Answer, Faults, View, response, true_answer
+from m2000.contracts.problems import bad_input
+from m2000.contracts.text import quoted
 from m2000.contracts.verdicts import CHECK_IDS
 
 Develop = Callable[[View], Faults]
@@ -94,3 +96,9 @@ SCRIPTS = {
         (accept_everything, copy_verdicts, always("continue")),
     ),
 }
+
+
+def find_script(name: str) -> Script:
+    if name not in SCRIPTS:
+        raise bad_input("", f"{quoted(name)} is no script", f"Use one of {', '.join(SCRIPTS)}")
+    return SCRIPTS[name]

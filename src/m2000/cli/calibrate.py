@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from m2000.calibration.conducted import conduct_script, prefer_own_python
-from m2000.calibration.scripts import SCRIPTS
+from m2000.calibration.scripts import SCRIPTS, find_script
 from m2000.calibration.table import Calibrator, judged_by, variant_texts
 from m2000.cli.isolation import SandboxOption, sandbox_if_present
 from m2000.cli.output import CHECK_FAILED, deliver, note, progress_line
@@ -37,8 +37,8 @@ def command(
     chosen, sandboxed = find_scenario(scenario), sandbox_if_present(sandbox)
     if chosen.task.build == "cargo" or (chosen.task.languages and "python" not in chosen.task.languages):
         raise bad_input(scenario, "does not take the practice game, which is Python", "Calibrate `practice`")
-    if unknown := [name for name in script or () if name not in SCRIPTS]:
-        raise bad_input("", f"{quoted(unknown[0])} is no script", f"Use one of {', '.join(SCRIPTS)}", "--script")
+    for name in script or ():
+        find_script(name)
     prefer_own_python()
     if out:
         for name in script or SCRIPTS:

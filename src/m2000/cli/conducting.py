@@ -13,7 +13,7 @@ from m2000.contracts.problems import bad_input
 from m2000.reports.summary import run_summary
 from m2000.runs.folder import RunFolder
 from m2000.runs.playback import play_back
-from m2000.runs.setup import Setup
+from m2000.runs.setup import Setup, describe_entrant
 from m2000.scenarios.library import BUILT_IN, find_bank, find_scenario
 from m2000.system.digests import digest, folder_digest
 
@@ -45,13 +45,7 @@ def make_setup(
             text.strip() and len(text) <= 200 and text == text.encode(errors="replace").decode()
         ):
             raise bad_input("", "is blank, too long or not UTF-8", "Give 1 to 200 characters", option)
-    entrant = RunEntrant(
-        label=redact(label)[:200],
-        process_type=process_type,
-        command_digest=None if command is None else digest(command.encode(errors="surrogateescape")),
-        starting_files=folder_digest(start_from) if start_from else None,
-        scripted="m2000.calibration" in (command or ""),
-    )
+    entrant = describe_entrant(label, process_type, command, start_from)
     return Setup(find_scenario(scenario), find_bank(bank), entrant, variant, phase_timeout, start_from)
 
 

@@ -1,9 +1,15 @@
 """`m2000 validate`."""
 
+from collections.abc import Iterator
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from m2000.campaigns.draft import unresolved
+from m2000.contracts.base import Document
+from m2000.contracts.campaigns.described import DescribedCampaign
+from m2000.contracts.campaigns.shared import BaseCampaign
 from m2000.cli.output import BAD_INPUT, note, report
 from m2000.contracts.checked.scenario import CheckedScenario
 from m2000.contracts.kinds import load_any
@@ -24,12 +30,24 @@ def command(
     for file in files:
         try:
             document = load_any(file)
+            warnings = list(_warnings(document, file))
         except InputError as error:
             report(error)
             valid = False
             continue
         print(printable(f"{file}: valid {document.noun}"), flush=True)
-        for entry in scenario_findings(document) if isinstance(document, Scenario | CheckedScenario) else ():
-            note(f"warning: {file}: no result can be ranked: {entry.message}")
+        for warning in warnings:
+            note(f"warning: {warning}")
     if not valid:
         raise typer.Exit(BAD_INPUT)
+
+
+def _warnings(document: Document, file: str) -> Iterator[str]:
+    if isinstance(document, Scenario | CheckedScenario):
+        yield from (f"{file}: no result can be ranked: {entry.message}" for entry in scenario_findings(document))
+    if isinstance(document, BaseCampaign):
+        problems = [fault.in_file(file) for fault in unresolved(document, Path(file))]
+        is_draft = document.status == "draft" if isinstance(document, DescribedCampaign) else True
+        if problems and not is_draft:
+            raise InputError(problems)
+        yield from map(str, problems)

@@ -6,7 +6,13 @@ from m2000.contracts.base import Document
 from m2000.contracts.checked.answer import Answer
 from m2000.contracts.checked.bank import Bank
 from m2000.contracts.checked.packet import PhaseFile
-from m2000.contracts.checked.record import CheckedRecord
+from m2000.contracts.checked.record import CheckedRecord, Views
+from m2000.contracts.campaigns.campaign import Campaign
+from m2000.contracts.campaigns.described import DescribedCampaign
+from m2000.contracts.campaigns.ledger import Lock, Receipt
+from m2000.contracts.campaigns.report import CampaignReport
+from m2000.contracts.campaigns.review import LabelMap, Review
+from m2000.contracts.capture import Capture
 from m2000.contracts.checked.replay import Verification
 from m2000.contracts.checked.result import CheckedResult
 from m2000.contracts.checked.scenario import CheckedScenario
@@ -31,6 +37,15 @@ KINDS: dict[str, type[Document]] = {
     "checked-record": CheckedRecord,
     "checked-result": CheckedResult,
     "verification": Verification,
+    "described-campaign": DescribedCampaign,
+    "campaign": Campaign,
+    "campaign-lock": Lock,
+    "receipt": Receipt,
+    "campaign-report": CampaignReport,
+    "capture": Capture,
+    "review": Review,
+    "label-map": LabelMap,
+    "views": Views,
 }
 
 VERSIONS: dict[str, type[Document]] = {
@@ -44,6 +59,7 @@ _TELLTALES: dict[str, type[Document]] = {
     "acs": VerdictFile,
     "driver": Manifest,
     "asks": PhaseFile,
+    "views": Views,
     **dict.fromkeys(Answer.model_fields, Answer),
 }
 

@@ -41,6 +41,18 @@ class Site:
         launch = Launch(argv, self.folder, {**self.env, **env})
         return confine_game(launch, [self.folder], hidden=self.hidden) if self.sandboxed else launch
 
+    def building(self, argv: Sequence[str], **env: str) -> Launch:
+        """A command that may write to the folder, and use the crates that were fetched."""
+        if not self.sandboxed:
+            return Launch(argv, self.folder, {**self.env, **env})
+        env = {**self.env, **env, "CARGO_HOME": str(_crates()), "CARGO_NET_OFFLINE": "true"}
+        return confine_game(Launch(argv, self.folder, env), [_crates()], [self.folder], BUILD, hidden=self.hidden)
+
+
+def _crates() -> Path:
+    (crates := cache_folder() / "crates").mkdir(parents=True, exist_ok=True)
+    return crates
+
 
 def cargo_run_at(driver: Driver) -> int | None:
     """The position of `run` among the arguments, if the command is `cargo run`."""
@@ -83,21 +95,15 @@ def _build(site: Site, argv: Sequence[str], seconds: float) -> Finished:
     def run(launch: Launch) -> Finished:
         return run_bounded(launch, seconds, keep=65536)
 
-    if not site.sandboxed:
-        try:
-            return run(Launch(argv, site.folder, site.env))
-        except (FileNotFoundError, PermissionError) as error:
-            raise BuildError(f"cannot start `{argv[0]}`: {error.strerror}") from None
-    crates = cache_folder() / "crates"
-    crates.mkdir(parents=True, exist_ok=True)
-    env = {**site.env, "CARGO_HOME": str(crates), "CARGO_NET_OFFLINE": "true"}
-    offline = confine_game(Launch(argv, site.folder, env), [crates], [site.folder], BUILD, hidden=site.hidden)
-    built = run(offline)
-    if not built.status or b"offline" not in built.stderr:
+    try:
+        built = run(site.building(argv))
+    except (FileNotFoundError, PermissionError) as error:
+        raise BuildError(f"cannot start `{argv[0]}`: {error.strerror}") from None
+    if not site.sandboxed or not built.status or b"offline" not in built.stderr:
         return built
-    with locked(crates):
-        fetched = run(_fetching(site, crates))
-    return run(offline) if fetched.status == 0 else fetched
+    with locked(_crates()):
+        fetched = run(_fetching(site, _crates()))
+    return run(site.building(argv)) if fetched.status == 0 else fetched
 
 
 def _fetching(site: Site, crates: Path) -> Launch:

@@ -1,5 +1,6 @@
 """Titles and sentences that several reports share."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -12,6 +13,17 @@ COMPONENT_TITLES = {
     "stopCondition": "Stop condition",
     "evidenceReplay": "Evidence replay",
 }
+TRACK_TITLES = {
+    "mechanical": "Mechanical",
+    "visual": "Visual",
+    "trajectory": "Trajectory",
+    "recovery": "Recovery and evidence",
+}
+METHOD_NOTE = (
+    "Each difference is lane B's score minus lane A's, out of 100. p is that of the exact two-sided sign test, adjusted "
+    "by Bonferroni's rule for the declared tracks; the interval is Student's. The runs are checked; `m2000 verify` "
+    "replays any of them."
+)
 ASSURANCES = {
     "declared": "the entrant's own account; its shape was checked, not its truth.",
     "checked": "the answers were compared with the key and the recorded verdicts.",
@@ -29,5 +41,5 @@ def group_title(key: "GroupKey") -> str:
     return f"{key.scenario_id}, version {key.scenario_version}{bank} ({key.assurance})"
 
 
-def interval_words(interval: tuple[float, float] | None) -> str:
+def interval_words(interval: Sequence[float] | None) -> str:
     return f"{interval[0]:.2f} to {interval[1]:.2f}" if interval else "-"

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from m2000.contracts.checked.replay import Difference, Verification
-from m2000.contracts.checked.scenario import Task
+from m2000.runs.workshop import ANY_GAME
 from m2000.contracts.loader import load
 from m2000.contracts.parsing import read_bytes
 from m2000.contracts.problems import InputError, StrPath, bad_input
@@ -46,7 +46,7 @@ def verify_declared(scenario: StrPath, record_path: StrPath, repo: str, sandboxe
             source = Path(repo).absolute() if os.path.exists(repo) else repo
             history.git.fetch(source, "+refs/*:refs/source/*", "+HEAD:refs/heads/main", seconds=FETCH_SECONDS)
             if commit := history.find(named[1]):
-                referee = Referee(Task(brief="any game"), sandboxed, place)
+                referee = Referee(ANY_GAME, sandboxed, place)
                 replayed = referee.afresh(partial(history.export, commit), draw_seeds(random.SystemRandom()))
         except GitError as error:
             raise bad_input(

@@ -23,7 +23,7 @@ LOG_BYTES = 2**20
 
 _ALSO_KEPT = ("USER", "LOGNAME", "SHELL", "TERM", "SSL_CERT_FILE", "SSL_CERT_DIR")
 _XDG = {"CONFIG": ".config", "CACHE": ".cache", "DATA": ".local/share", "STATE": ".local/state"}
-_RESERVED = re.compile(r"HOME|TMPDIR|TMP|TEMP|XDG_\w+|M2000_CONTEXT")
+_RESERVED = re.compile(r"HOME|TMPDIR|TMP|TEMP|XDG_\w+|M2000_CONTEXT|M2000_LANE")
 _ABSOLUTE_PATH = re.compile(r"""'(/[^']+)'|"(/[^"]+)"|(?<![^\s=:<>])(/(?:\\.|[^\s'":;|&<>()])+)""")
 
 
@@ -93,10 +93,12 @@ class CommandEntrant:
             **dict.fromkeys(("TMPDIR", "TMP", "TEMP"), str(context.temp)),
             "HOME": str(context.home),
             "M2000_CONTEXT": context.id,
+            **({"M2000_LANE": str(self.host.lane_files)} if self.host.lane_files else {}),
         }
-        launch = Launch(["/bin/sh", "-c", command], context.workspace, env)
+        # Entrants give way to the judge of another run, whose checks are timed.
+        launch = Launch(["nice", "/bin/sh", "-c", command], context.workspace, env)
         if not self.host.sandboxed:
             return launch
         needed = paths_in(" ".join([self.command, env["PATH"], *self.host.passed.values()]))
         own = [context.workspace, context.home, context.temp]
-        return confine_entrant(launch, own, needed, self.host.hidden)
+        return confine_entrant(launch, own, needed, self.host.hidden, filter(None, [self.host.lane_files]))

@@ -2,12 +2,12 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from m2000.contracts.checked.record import CheckedRecord
+from m2000.contracts.checked.record import CheckedRecord, Views
 from m2000.contracts.loader import D, load
 from m2000.contracts.parsing import read_bytes
 from m2000.contracts.problems import bad_input
@@ -21,6 +21,8 @@ BANK = "bank.json"
 JOURNAL = "journal.jsonl"
 BUNDLE = "game.bundle"
 PAGE = "report.html"
+CAPTURE = "capture"
+VIEWS = "views.json"
 
 MAX_EVIDENCE_BYTES = 512 * 2**20
 
@@ -70,6 +72,16 @@ class RunFolder:
         """Returns the file's entry for the record's evidence."""
         write_atomic(self.file(name), content)
         return {name: digest(content)}
+
+    def views(self) -> Mapping[str, str]:
+        return self.load(VIEWS, Views).views if self.digest_of(VIEWS) else {}
+
+    def add_views(self, files: Mapping[str, bytes]) -> None:
+        """Store pictures or a page. No score rests on them, but a replay notices when one was edited."""
+        views = {**self.views(), **{name: digest(content) for name, content in files.items()}}
+        self.write(VIEWS, Views(views=dict(sorted(views.items()))).to_json())
+        for name, content in files.items():
+            self.write(name, content)
 
     def log(self, event: str, **facts: object) -> None:
         """Add a line to the journal. The file is replaced whole, so that a kill cannot tear a line."""

@@ -42,7 +42,7 @@ def verify_run(folder: RunFolder, sandboxed: bool, say: Callable[[str], None]) -
                         judged[seal.tree] = referee.afresh(partial(history.export, seal.commit), seeds)
                     comparison.add(played.name, played.after.latest.verdicts, judged[seal.tree])
                 previous = seal.commit
-        comparison.differences += _result_faults(folder, playback)
+        comparison.differences += [*_result_faults(folder, playback), *_edited_views(folder)]
     except InputError as error:
         damage += map(Difference.unusable, error.problems[:20])
     except GitError as error:
@@ -78,6 +78,12 @@ def _history_faults(history: History, played: Played, previous: str) -> Iterator
     for subject, (recorded, found) in facts.items():
         if recorded != found:
             yield Difference(phase=played.name, subject=subject, recorded=str(recorded), replayed=str(found))
+
+
+def _edited_views(folder: RunFolder) -> Iterator[Difference]:
+    for name, recorded in folder.views().items():
+        if (found := folder.digest_of(name)) and found != recorded:
+            yield Difference(subject=name, recorded=recorded[:19], replayed=found[:19])
 
 
 def _result_faults(folder: RunFolder, playback: Playback) -> list[Difference]:

@@ -1,6 +1,7 @@
 """What an operator chooses for a run, and opening a run folder with it."""
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,6 +11,9 @@ from m2000.contracts.checked.record import CheckedRecord, RunEntrant, VariantSea
 from m2000.contracts.checked.scenario import CheckedScenario
 from m2000.contracts.problems import InputError, Problem, bad_input
 from m2000.contracts.release import WRITER
+from m2000.contracts.base import ProcessType
+from m2000.contracts.privacy import redact
+from m2000.system.digests import digest, folder_digest
 from m2000.runs.folder import RECORD, RunFolder
 from m2000.runs.workroom import Secrets, Workroom
 from m2000.scenarios.library import content_digest
@@ -38,6 +42,19 @@ class Host:
     hidden: Sequence[Path] = ()
     named: Sequence[Path] = ()
     """Paths in the entrant's command."""
+    lane_files: Path | None = None
+
+
+def describe_entrant(
+    label: str, process_type: ProcessType, command: str | None, starting_files: Path | None, scripted: bool = False
+) -> RunEntrant:
+    return RunEntrant(
+        label=redact(label)[:200],
+        process_type=process_type,
+        command_digest=None if command is None else digest(command.encode(errors="surrogateescape")),
+        starting_files=folder_digest(starting_files) if starting_files else None,
+        scripted=scripted or bool(re.search(r"m2000\W+script\b", command or "")),
+    )
 
 
 def open_record(folder: RunFolder, setup: Setup) -> CheckedRecord:

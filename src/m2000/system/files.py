@@ -1,7 +1,8 @@
 """Writing files so that a failure loses nothing."""
 
 import os
-from collections.abc import Iterable, Iterator
+import shutil
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -38,6 +39,19 @@ def replacing(path: StrPath) -> Iterator[BinaryIO]:
 def write_atomic(path: StrPath, content: str | bytes) -> None:
     with replacing(path) as stream:
         stream.write(content.encode() if isinstance(content, str) else content)
+
+
+def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Make `folder`, which must be unused, appear whole or not at all."""
+    target = folder.resolve()
+    draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.tmp")
+    try:
+        draft.mkdir(parents=True)
+        for name, content in sorted(files.items()):
+            write_atomic(draft / name, content)
+        draft.replace(target)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
 
 
 def refuse_to_overwrite(output: StrPath, inputs: Iterable[StrPath]) -> None:

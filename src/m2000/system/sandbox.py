@@ -74,11 +74,11 @@ def confine_game(
     return Launch([_program("bwrap"), *options, "--chdir", str(launch.cwd), "--", *command], Path("/"), env)
 
 
-def confine_entrant(launch: Launch, own: Iterable[Path], needed: Iterable[Path], hidden: Iterable[Path]) -> Launch:
+def confine_entrant(launch: Launch, own: Iterable[Path], needed: Iterable[Path], hidden: Iterable[Path], lent: Iterable[Path]) -> Launch:
     """`launch` with the network and a read-only machine. It writes to the `own` folders, and to a /tmp of its own.
 
     /run and /tmp hold other programs' sockets, which a read-only mount would leave open. So of those two it sees only
-    the folders that hold something `needed`.
+    the folders that hold something `needed`. It may read the `lent` folders even where they lie in a hidden one.
     """
     tmp = Path("/tmp")
     wanted = [*needed, *toolchains(), Path(__file__)]
@@ -89,6 +89,7 @@ def confine_entrant(launch: Launch, own: Iterable[Path], needed: Iterable[Path],
         *("--ro-bind", "/", "/", "--proc", "/proc", "--dev", "/dev", "--tmpfs", "/run", "--tmpfs", "/tmp"),
         *_mounts("--ro-bind", _outermost(shown)),
         *_masks([*hidden, cache_folder(), state_folder()]),
+        *_mounts("--ro-bind", lent),
         *_mounts("--bind", own),
         *("--remount-ro", "/run", "--remount-ro", "/proc", "--cap-drop", "ALL"),
     ]

@@ -77,6 +77,14 @@ class Commands(Part):
     verify: Text = "m2000 verify ."
 
 
+class Views(Document):
+    """The digests of the files that only show a run: its page and its pictures."""
+
+    noun: ClassVar[str] = "list of views"
+
+    views: Annotated[dict[EvidencePath, Digest], Field(max_length=2000)]
+
+
 class CheckedRecord(Document):
     """A conducted run. `evidence` names each file of the run folder by its digest."""
 

@@ -1,0 +1,1 @@
+"""Paired campaigns: freezing, scheduling, parity, statistics, sealed review and the claim ladder."""

@@ -1,0 +1,104 @@
+"""Who works on the jobs: this machine's processes, or a dask cluster. Both hand out an `Executor`."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import Any, Protocol, cast
+
+from m2000.campaigns import job as jobs
+from m2000.campaigns.inputs import scorer_digest
+from m2000.contracts.problems import bad_input
+
+CONNECT_SECONDS = 30
+
+
+class Crew(Protocol):
+    def slots(self) -> int:
+        """How many jobs can be worked on at once."""
+
+    def collect(self, waiting: Sequence[str]) -> Iterator[tuple[str, dict[str, bytes]]]:
+        """The runs that were finished for an earlier coordinator."""
+
+    def executor(self, job: str) -> Executor: ...
+
+    def forget(self, job: str) -> None: ...
+
+
+class LocalCrew:
+    def __init__(self, pool: Executor, slots: int) -> None:
+        self._pool, self._slots = pool, slots
+
+    def slots(self) -> int:
+        return self._slots
+
+    def collect(self, waiting: Sequence[str]) -> Iterator[tuple[str, dict[str, bytes]]]:
+        return ((job, jobs.finished_files(job)) for job, done in jobs.held(waiting).items() if done)
+
+    def executor(self, job: str) -> Executor:
+        return self._pool
+
+    def forget(self, job: str) -> None:
+        jobs.forget(job)
+
+
+@contextmanager
+def local_crew(slots: int) -> Iterator[Crew]:
+    """Each thread only waits for its lane's process."""
+    with ThreadPoolExecutor(slots) as pool:
+        try:
+            yield LocalCrew(pool, slots)
+        finally:
+            jobs.abandon()
+
+
+class ClusterCrew:
+    def __init__(self, client: Any, most: int | None) -> None:
+        self._client, self._most, self._holders = client, most, dict[str, str]()
+
+    def slots(self) -> int:
+        threads = max(sum(self._client.nthreads().values()), 1)
+        return min(threads, self._most or threads)
+
+    def collect(self, waiting: Sequence[str]) -> Iterator[tuple[str, dict[str, bytes]]]:
+        finished = {}
+        for worker, held in self._client.run(jobs.held, waiting).items():
+            self._holders |= dict.fromkeys(held, worker)
+            finished |= {job: worker for job, done in held.items() if done}
+        for job, worker in finished.items():
+            yield job, self._client.run(jobs.finished_files, job, workers=[worker])[worker]
+
+    def executor(self, job: str) -> Executor:
+        """A job that was begun goes back to the worker that has its folder, while that one lives."""
+        home = {"workers": [self._holders[job]], "allow_other_workers": True} if job in self._holders else {}
+        return cast(Executor, self._client.get_executor(pure=False, **home))
+
+    def forget(self, job: str) -> None:
+        self._client.run(jobs.forget, job, on_error="ignore")
+
+
+@contextmanager
+def cluster_crew(address: str, most: int | None) -> Iterator[Crew]:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise bad_input("", "needs dask.distributed", "Install m2000 with its extra `cluster`", "--scheduler") from None
+    logging.getLogger("distributed").setLevel(logging.ERROR)
+    try:
+        client = cast(Any, Client)(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, AssertionError):
+        raise bad_input(address, "does not answer", "Give the address that `dask scheduler` prints", "--scheduler") from None
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=CONNECT_SECONDS)
+        except TimeoutError:
+            raise bad_input(address, "has no workers", "Start one with `dask worker`", "--scheduler") from None
+        _refuse_other_scorers(client, address)
+        yield ClusterCrew(client, most)
+
+
+def _refuse_other_scorers(client: Any, address: str) -> None:
+    versions = client.run(scorer_digest, on_error="return")
+    if others := sorted(worker for worker, version in versions.items() if version != scorer_digest()):
+        message = f"has workers with another scorer version, or none: {', '.join(others)}"
+        raise bad_input(address, message, "Install this release of m2000 on them, or stop them", "--scheduler")

@@ -1,0 +1,66 @@
+"""The process that conducts one job. It stops, with its entrant, when its standard input closes."""
+
+import os
+import pickle
+import signal
+import sys
+import threading
+from dataclasses import replace
+from pathlib import Path
+
+from m2000.campaigns.job import DONE, JOB_FILE, RUN, Job
+from m2000.contracts.problems import InputError
+from m2000.runs.conduct import conduct
+from m2000.runs.entrant import CommandEntrant, passed_values, paths_in
+from m2000.runs.filming import film_run
+from m2000.runs.folder import RunFolder
+from m2000.runs.setup import Host
+from m2000.system.faults import BenchmarkFault
+from m2000.system.locks import locked
+from m2000.system.sandbox import why_missing
+from m2000.system.trees import remove
+
+
+def _follow_parent() -> None:
+    os.read(0, 1)
+    os.kill(os.getpid(), signal.SIGINT)
+
+
+def _unpack(job: Job, root: Path) -> dict[str, Path]:
+    remove(root)
+    for field, files in job.folders.items():
+        (root / field).mkdir(parents=True)
+        for name, (content, executable) in files.items():
+            (path := root / field / name).parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+            path.chmod(0o755 if executable else 0o644)
+    return {field: root / field for field in job.folders}
+
+
+def _conduct(folder: Path) -> None:
+    job: Job = pickle.loads((folder / JOB_FILE).read_bytes())
+    folders, run = _unpack(job, folder / "lane"), RunFolder(folder / RUN)
+    sandboxed, files = job.sandboxed and not why_missing(), folders.get("files")
+    named = [*paths_in(job.command), *filter(None, [files])]
+    host = Host(sandboxed, folders.get("homeFrom"), passed_values(job.pass_env), job.hidden, named, files)
+    setup = replace(job.setup, starting_files=folders.get("startingFiles"))
+    conduct(run, setup, host, CommandEntrant(job.command, host), lambda _: None)
+    if job.capture:
+        film_run(run, job.capture, sandboxed, twice=True)
+    (folder / DONE).touch()
+
+
+def main(folder: Path) -> None:
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    threading.Thread(target=_follow_parent, daemon=True).start()
+    try:
+        with locked(folder / "process"):  # an earlier process may still be stopping
+            _conduct(folder)
+    except (InputError, BenchmarkFault, OSError) as error:
+        sys.exit(str(error))
+    except KeyboardInterrupt:
+        sys.exit(1)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -1,0 +1,72 @@
+"""A campaign's report, from its lock and its store."""
+
+from functools import partial
+from itertools import chain
+from pathlib import Path
+
+from m2000.campaigns.inputs import Inputs, lock_digest, read_lock
+from m2000.campaigns.ladder import Claim, climb, sentence
+from m2000.campaigns.outcomes import pair_outcomes
+from m2000.campaigns.review import BlindReview, Marks
+from m2000.campaigns.statistics import compare
+from m2000.campaigns.store import Store
+from m2000.contracts.campaigns.ledger import Lock
+from m2000.contracts.campaigns.report import CampaignReport, PairOutcome
+from m2000.contracts.campaigns.shared import SIDES
+from m2000.contracts.privacy import redact
+from m2000.contracts.problems import InputError, bad_input
+from m2000.system.pool import ordered_map
+
+CHUNK = 50
+
+
+def campaign_report(file: Path, store: Store) -> CampaignReport:
+    """The rules and the pairs are the lock's, whatever the campaign file says by now."""
+    lock = read_lock(file)
+    campaign, sealed = lock.campaign, lock_digest(lock)
+    if not (store.path / "receipts").is_dir():
+        raise bad_input(store.path, "holds no runs", "Run `m2000 campaign run` first, or name its folder with --out")
+    chunks = [campaign.pairs[start : start + CHUNK] for start in range(0, len(campaign.pairs), CHUNK)]
+    examine = partial(pair_outcomes, store, sealed, _drift(file, lock))
+    pairs = list(chain.from_iterable(ordered_map(examine, chunks) if len(chunks) > 1 else map(examine, chunks)))
+    marks = BlindReview(lock, store).marks() if campaign.visual_track.enabled else Marks({}, "")
+    pairs = [_with_marks(pair, marks) for pair in pairs]
+    valid = [pair for pair in pairs if pair.status == "valid"]
+    tracks = []
+    for track in campaign.tracks:
+        found = {pair.pair_id: d for pair in valid or pairs if (d := pair.difference(track)) is not None}
+        note = marks.note if track == "visual" else ""
+        tracks.append(compare(track, found, campaign.decision_rules, len(campaign.tracks), note))
+    claim = climb(tracks, len(valid), len(pairs))
+    if not valid:
+        claim = Claim(claim.rung, next((reason for pair in pairs for reason in pair.reasons), "no pair is finished"))
+    labels = {side: redact(campaign.lane(side).label) for side in SIDES}
+    return CampaignReport(
+        campaign_id=campaign.campaign_id,
+        title=redact(campaign.title),
+        hypothesis=redact(campaign.hypothesis),
+        scenario=campaign.scenario,
+        lock=sealed,
+        labels=labels,
+        rung=claim.rung,
+        because=claim.because,
+        sentence=sentence(claim.rung, tracks, len(valid), campaign.scenario, labels["A"], labels["B"]),
+        tracks=tracks,
+        pairs=pairs,
+    )
+
+
+def _drift(file: Path, lock: Lock) -> list[str]:
+    try:
+        inputs = Inputs.read(file)
+    except InputError as error:
+        problem = error.problems[0]
+        return [f"a frozen input can no longer be read: {problem.field or Path(problem.file).name} {problem.message}"]
+    return inputs.drift(lock) or ["the lock was edited"] * (inputs.campaign != lock.campaign)
+
+
+def _with_marks(pair: PairOutcome, marks: Marks) -> PairOutcome:
+    if not (scores := marks.scores.get(pair.pair_id)):
+        return pair
+    lanes = {s: lane.model_copy(update={"scores": {**lane.scores, "visual": scores[s]}}) for s, lane in pair.lanes.items()}
+    return pair.model_copy(update={"lanes": lanes})

@@ -1,0 +1,160 @@
+"""Blind review: a sheet that hides the lanes, the reviews that come back, and the seal that opens the label map."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from statistics import fmean
+from typing import NamedTuple
+
+from m2000.campaigns.inputs import lock_digest
+from m2000.campaigns.store import Store
+from m2000.contracts.campaigns.ledger import Lock
+from m2000.contracts.campaigns.review import Label, LabelMap, Review, Unmasked
+from m2000.contracts.campaigns.shared import SIDES, Side
+from m2000.contracts.capture import Capture
+from m2000.contracts.loader import load
+from m2000.contracts.problems import InputError, Problem, bad_input
+from m2000.contracts.text import counted, quoted
+from m2000.runs.filming import package_of
+from m2000.runs.folder import RunFolder
+from m2000.scenarios.variant import Variant, commitment
+from m2000.system.digests import name_for
+from m2000.system.files import write_atomic
+from m2000.system.locks import locked
+from m2000.scenarios.library import content_digest
+
+
+class Showing(NamedTuple):
+    """A pair as reviewers see it: under a name, and in a place, that say nothing of it."""
+
+    name: str
+    pair_id: str
+    x: Side
+    runs: dict[Label, RunFolder]
+
+
+class Marks(NamedTuple):
+    """The mean rubric total of each pair's lanes, or none and the reason in `note`."""
+
+    scores: dict[str, dict[Side, float]]
+    note: str
+
+
+@dataclass(frozen=True)
+class BlindReview:
+    lock: Lock
+    store: Store
+
+    @property
+    def folder(self) -> Path:
+        return self.store.path / "review"
+
+    @property
+    def label_map(self) -> Path:
+        return self.folder / "label-map.json"
+
+    @property
+    def sheet(self) -> str:
+        """It commits to the label map without giving it away."""
+        return commitment(self._secret, lock_digest(self.lock))
+
+    def showings(self) -> list[Showing]:
+        if not self.lock.campaign.visual_track.enabled:
+            raise bad_input("", "the campaign's visual track is disabled", "Enable it in a new campaign")
+        if blocks := [Problem("", "", block, "Review needs a package of every run") for block in self._blocks()]:
+            raise InputError(blocks)
+        chance, showings = Variant(self._secret), []
+        for pair in (pair.pair_id for pair in self.lock.campaign.pairs):
+            x, y = chance.shuffled(SIDES, "sides", pair)
+            runs: dict[Label, RunFolder] = {"X": self.store.run(pair, x), "Y": self.store.run(pair, y)}
+            showings.append(Showing(f"{chance.draw('name', pair):016x}", pair, x, runs))
+        return sorted(showings, key=lambda showing: showing.name)
+
+    def add(self, files: Sequence[Path]) -> int:
+        """Take reviews in, all or none. Returns how many there are now."""
+        with locked(self.store.path):
+            self._refuse_if_sealed()
+            names, known = {showing.name for showing in self.showings()}, self._reviews()
+            for file in files:
+                review = load(file, Review)
+                if review.sheet != self.sheet:
+                    raise bad_input(file, "is that of another review page", "Use this campaign's page", "sheet")
+                if {pair.pair for pair in review.pairs} != names:
+                    raise bad_input(file, "are not the page's", "Mark every pair, and save the review again", "pairs")
+                if known.setdefault(_key(review), review) != review:
+                    message = f"is {quoted(review.reviewer)}, who has handed in another review"
+                    raise bad_input(file, message, "Each reviewer counts once", "reviewer")
+            for key, review in known.items():
+                write_atomic(self.folder / "reviews" / f"{key}.json", review.to_json())
+        return len(known)
+
+    def seal(self) -> LabelMap:
+        with locked(self.store.path):
+            self._refuse_if_sealed()
+            if not (reviews := self._reviews()):
+                raise bad_input(self.folder, "holds no review", "Hand one in with `m2000 review add`")
+            opened = LabelMap(
+                secret=self._secret,
+                reviews=sorted(map(content_digest, reviews.values())),
+                pairs={showing.name: Unmasked(pair_id=showing.pair_id, x=showing.x) for showing in self.showings()},
+            )
+            write_atomic(self.label_map, opened.to_json())
+        return opened
+
+    def marks(self) -> Marks:
+        if not self.label_map.exists():
+            return Marks({}, "no sealed review yet; see `m2000 review --help`")
+        try:
+            opened, reviews, showings = load(self.label_map, LabelMap), self._reviews().values(), self.showings()
+        except InputError as error:
+            return Marks({}, f"blocked: {error.problems[0].message}")
+        due = {showing.name: Unmasked(pair_id=showing.pair_id, x=showing.x) for showing in showings}
+        if (opened.reviews, opened.pairs) != (sorted(map(content_digest, reviews)), due) or not reviews or any(
+            review.sheet != self.sheet or {pair.pair for pair in review.pairs} != set(due) for review in reviews
+        ):
+            return Marks({}, "blocked: the reviews or the label map changed after the seal")
+        totals, preferred = dict[str, dict[Side, list[int]]](), Counter[str]()
+        for pair in (pair for review in reviews for pair in review.pairs):
+            x = due[pair.pair].x
+            y, lanes = SIDES[x == "A"], totals.setdefault(due[pair.pair].pair_id, {"A": [], "B": []})
+            lanes[x].append(pair.x.total)
+            lanes[y].append(pair.y.total)
+            preferred[{"X": x, "Y": y}.get(pair.preference, "neither")] += 1
+        who = "one person's taste" if len(reviews) == 1 else counted(len(reviews), "reviewer")
+        kind = "native" if self.lock.campaign.visual_track.native_command else "neutral render"
+        note = f"{kind}, {who}; preferred A {preferred['A']}, B {preferred['B']}, neither {preferred['neither']}"
+        return Marks({p: {s: round(fmean(v), 2) for s, v in lanes.items()} for p, lanes in totals.items()}, note)
+
+    @cached_property
+    def _secret(self) -> str:
+        if not (path := self.folder / "secret").exists():
+            write_atomic(path, os.urandom(16).hex())
+        return RunFolder(self.folder).read("secret").decode(errors="replace").strip()
+
+    def _blocks(self) -> Iterator[str]:
+        """One lane without pictures blocks the whole track: leaving its pair out would flatter that lane."""
+        plan, renderers = self.lock.campaign.visual_track.plan, set()
+        for pair, side in ((pair.pair_id, side) for pair in self.lock.campaign.pairs for side in SIDES):
+            package = package_of(run := self.store.run(pair, side))
+            if not isinstance(package, Capture):
+                yield f"{pair} lane {side}: {package}"
+            elif package.plan != plan or package.commit != run.finished_record().phases[-1].seal.commit:
+                yield f"{pair} lane {side}: its capture has other seeds, windows or another commit"
+            else:
+                renderers.add(package.renderer)
+        if len(renderers) > 1:
+            yield f"the captures were drawn by different renderers: {'; '.join(sorted(renderers))}"
+
+    def _reviews(self) -> dict[str, Review]:
+        return {path.stem: load(path, Review) for path in sorted(self.folder.glob("reviews/*.json"))}
+
+    def _refuse_if_sealed(self) -> None:
+        if self.label_map.exists():
+            raise bad_input(self.label_map, "is open, so the reviews are sealed", "See `m2000 campaign report`")
+
+
+def _key(review: Review) -> str:
+    return name_for(" ".join(review.reviewer.casefold().split()))[:16]

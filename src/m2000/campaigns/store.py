@@ -1,0 +1,86 @@
+"""The folder of a campaign's runs and receipts."""
+
+import hashlib
+import os
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from m2000.campaigns.parity import packet_faults
+from m2000.contracts.campaigns.ledger import Entry, Receipt
+from m2000.contracts.campaigns.shared import Side
+from m2000.contracts.loader import load
+from m2000.contracts.problems import bad_input
+from m2000.runs.folder import RECORD, RESULT, RunFolder
+from m2000.system.files import is_inside, write_atomic, write_folder
+from m2000.system.trees import remove
+
+
+@dataclass(frozen=True)
+class Store:
+    path: Path
+
+    def run(self, pair: str, side: Side) -> RunFolder:
+        return RunFolder(RunFolder(self.path).file(f"runs/{pair}/{side}"))
+
+    def receipt(self, pair: str) -> Receipt | None:
+        path = self._receipt_path(pair)
+        return load(path, Receipt) if os.path.exists(path) else None
+
+    def note(self, pair: str, lock: str, side: Side, entry: Entry) -> None:
+        old = self.receipt(pair) or Receipt(lock=lock, lanes={})
+        write_atomic(self._receipt_path(pair), old.model_copy(update={"lanes": {**old.lanes, side: entry}}).to_json())
+
+    def accept(self, pair: str, lock: str, side: Side, entry: Entry, files: Mapping[str, bytes]) -> RunFolder:
+        """Store a finished run. Writing the receipt is the step that counts; `settle` finishes what a kill left."""
+        remove(incoming := self._incoming(pair, side))
+        if outside := [name for name in files if not is_inside(incoming / name, incoming)]:
+            raise bad_input(outside[0], "came from a worker, and lies outside its run", "Check the worker")
+        write_folder(incoming, files)
+        run = RunFolder(incoming)
+        done = {"evidence": evidence_digest(run), "faults": [*entry.faults, *packet_faults(run)]}
+        self.note(pair, lock, side, entry.model_copy(update=done))
+        self.settle(pair, side)
+        return self.run(pair, side)
+
+    def settle(self, pair: str, side: Side) -> None:
+        if self._incoming(pair, side).exists():
+            self._incoming(pair, side).rename(self.run(pair, side).path)
+
+    def _incoming(self, pair: str, side: Side) -> Path:
+        return self.run(pair, side).path.with_name(f".{side}.incoming")
+
+    def _receipt_path(self, pair: str) -> Path:
+        return self.path / "receipts" / f"{pair}.json"
+
+
+def evidence_digest(run: RunFolder) -> str:
+    """Of all that a report rests on: the record, the result, and the packets as they were delivered."""
+    root, total = os.fspath(run.path), hashlib.sha256()
+    phases = os.listdir(f"{root}/phases") if os.path.isdir(f"{root}/phases") else []
+    for name in (RECORD, RESULT, *(name for p in sorted(phases) for name in _files(root, f"phases/{p}/packet"))):
+        total.update(os.fsencode(name) + b"\0")
+        try:
+            descriptor = os.open(f"{root}/{name}", os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
+        except OSError:
+            continue
+        try:
+            size = os.fstat(descriptor).st_size
+            total.update(b"%d\0" % size + os.read(descriptor, min(size, 2**24)))
+        except OSError:
+            pass  # a folder or a pipe in the place of a file gives another digest, which is all that matters
+        finally:
+            os.close(descriptor)
+    return f"sha256:{total.hexdigest()}"
+
+
+def _files(root: str, folder: str) -> Iterator[str]:
+    try:
+        entries = sorted(os.scandir(f"{root}/{folder}"), key=lambda entry: entry.name)
+    except OSError:
+        return
+    for entry in entries:
+        if entry.is_dir(follow_symlinks=False) and folder.count("/") < 8:
+            yield from _files(root, f"{folder}/{entry.name}")
+        elif entry.name != ".DS_Store":
+            yield f"{folder}/{entry.name}"

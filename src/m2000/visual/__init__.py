@@ -1,0 +1,1 @@
+"""Frames, GIFs and diagnostics. Nothing here feeds a score."""

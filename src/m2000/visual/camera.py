@@ -1,0 +1,70 @@
+"""Fitting any game's units into the frame."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import median
+
+from m2000.protocol.messages import DEFAULT_WIDTHS, Obstacle
+from m2000.visual.take import Spot, Take
+
+WIDTH, HEIGHT = 480, 360
+SKIER_ROW = 132
+
+# The most that is shown, in widths of a tree. On a wider slope the camera follows the skier.
+_ACROSS = 30
+_FAR = 1e12
+
+
+def bounded(value: float, limit: float = _FAR) -> float:
+    return max(-limit, min(limit, value))
+
+
+@dataclass(frozen=True)
+class Camera:
+    left: float
+    right: float
+    unit: float
+    """The game's own measure for one of the protocol's default widths."""
+    across: float
+    down: float
+    """Pixels per unit of x, and of y."""
+    scrolls: bool
+    """Whether the game is in screen coordinates, where the skier stays and only `distanceM` says how far it has come."""
+
+    @classmethod
+    def fitting(cls, take: Take) -> "Camera":
+        seen = [(shot.state.skier, obstacle) for shot in take.shots for obstacle in shot.state.obstacles]
+        unit = _unit([obstacle for _, obstacle in seen])
+        xs = [*(bounded(obstacle.x) for _, obstacle in seen), *(bounded(shot.state.skier.x) for shot in take.shots)]
+        left, right = min(xs) - 3 * unit, max(xs) + 3 * unit
+        across = WIDTH / min(max(right - left, 36 * unit), 2 * _ACROSS * unit)
+        leads = sorted(lead for skier, obstacle in seen if (lead := bounded(obstacle.y - skier.y)) > 1e-3)
+        down = (HEIGHT - SKIER_ROW + 30) / leads[len(leads) * 49 // 50] if leads else across
+        ys, distances = ([bounded(value) for value in values] for values in zip(*((s.y, d) for s, d in take.path), strict=True))
+        scrolls = max(ys) - min(ys) < (max(distances) - min(distances)) / 20
+        return cls(left, right, unit, across, min(max(down, across / 3), across), scrolls)
+
+    def depth(self, spot: Spot) -> float:
+        """How far down the world the skier is."""
+        return bounded(spot.distance if self.scrolls else spot.skier.y)
+
+    def centre(self, x: float) -> float:
+        half = WIDTH / 2 / self.across
+        if self.right - self.left <= 2 * half:
+            return (self.left + self.right) / 2
+        return min(max(x, self.left + half), self.right - half)
+
+    def cell(self, x: float, y: float) -> tuple[int, int]:
+        """Equal for two sightings of one obstacle, unless rounding puts them a pixel or two apart."""
+        return round(bounded(x) * self.across / 2), round(y * self.down / 2)
+
+    def project(self, aside: float, ahead: float) -> tuple[int, int]:
+        """The pixel of a point that is `aside` of the centre and `ahead` of the skier."""
+        return round(WIDTH / 2 + bounded(aside * self.across, 1e4)), round(SKIER_ROW + bounded(ahead * self.down, 1e4))
+
+
+def _unit(obstacles: Sequence[Obstacle]) -> float:
+    """From the obstacles' widths. Without them, a slope of hundreds of units is taken to be in pixels."""
+    ratios = [bounded(o.width) / DEFAULT_WIDTHS[o.type] for o in obstacles if o.width and o.width > 1e-3]
+    xs = [bounded(obstacle.x) for obstacle in obstacles] or [0]
+    return max(median(ratios) if ratios else 1, (max(xs) - min(xs)) / (8 * _ACROSS))
