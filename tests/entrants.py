@@ -26,7 +26,7 @@ class Trial:
         script.write_text(_PRELUDE + textwrap.dedent(source))
         command = f"sh {shlex.quote(str(script))}"
         self.arguments = ["run", scenario, "--entrant", command, "--label", "trial", "--out", self.out]
-        self.arguments += ["--variant", variant, *flags]
+        self.arguments += ["--variant", variant, "--no-capture", *flags]
 
     def finish(self, cli):
         self.done = cli(*self.arguments)

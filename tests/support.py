@@ -29,6 +29,7 @@ def needs(program, present=None):
     return pytest.mark.skipif(not present and not os.environ.get("M2000_REQUIRE_TOOLS"), reason=f"needs {program}")
 
 
+FLAGS = ["--no-sandbox"] if why_missing() else []  # for the commands that refuse to go on without one
 needs_sandbox = needs("bubblewrap", not why_missing())
 
 

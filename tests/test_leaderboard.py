@@ -5,8 +5,7 @@ from dataclasses import replace
 
 import pytest
 from entrants import GOLDEN, Trial
-from support import ROOT, edit, read
-from test_verify import FLAGS
+from support import FLAGS, ROOT, edit, read
 
 from m2000.results.board import build_board
 from m2000.results.spine import ResultsFolder

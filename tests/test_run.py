@@ -14,12 +14,13 @@ from m2000.calibration.practice import write_practice_game
 
 
 def test_a_good_run_from_start_to_end(cli, tmp_path):
-    trial = Trial(tmp_path / "snø og is", "pwd; echo $HOME; oracle").finish(cli)
+    trial = Trial(tmp_path / "snø og is", "pwd; echo $HOME; oracle", "--capture").finish(cli)
     result = trial.result
     assert (result["ranked"], result["assurance"], result["workflowScore"]) == (True, "checked", 100)
     assert "phase 3 of 3: recovery (context wiped)" in trial.done.err
     assert all(words in trial.done.out for words in ("Recovery handoff", "Unsound items", "Points lost"))
     assert trial.git("rev-parse", "HEAD").strip() == trial.record["phases"][-1]["seal"]["commit"]
+    assert 'src="capture/seed-1101/play.gif"' in (trial.out / "report.html").read_text()
     assert trial.said(1).split() == ["$WORKSPACE", "$ENTRANT_HOME"]
     for content in contents(trial.out).values():
         assert not any(os.fsencode(path) in content for path in (tmp_path.parent, sys.prefix, ROOT))

@@ -94,9 +94,7 @@ def test_by_hand_gives_what_a_command_gives(cli, tmp_path):
         state = json.loads(cli("status", run, "--json-out", "-").out)
         contexts.append(state["context"])
         assert "nothing was submitted" in cli("submit", run).err
-        subprocess.run(
-            [sys.executable, "-m", "m2000", "script", "oracle"], cwd=state["workspace"], check=True
-        )
+        subprocess.run([sys.executable, "-m", "m2000", "script", "oracle"], cwd=state["workspace"], check=True)
         assert cli("validate", f"{state['workspace']}/.m2000/answer.json").code == 0
         done = cli("submit", run)
     assert contexts[0] == contexts[1] != contexts[2]

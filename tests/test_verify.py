@@ -7,16 +7,14 @@ import subprocess
 import pytest
 from entrants import GOLDEN, Trial, contents
 from games import script_game
-from support import edit, read, write
+from support import FLAGS, edit, read, write
 
 import m2000
 from m2000.cli import isolation
 from m2000.contracts.judgement import Judgement
 from m2000.contracts.verdicts import tally
 from m2000.system.digests import file_digest
-from m2000.system.sandbox import why_missing
 
-FLAGS = ["--no-sandbox"] if why_missing() else []
 LAST = "phases/03-recovery"
 
 
@@ -93,6 +91,12 @@ def test_each_edit_is_caught(cli, gameless, name):
     edit(gameless / file, changes)
     done = cli("verify", gameless, *FLAGS)
     assert (done.code, words in done.out) == (1, True), done.out + done.err
+
+
+def test_an_edited_page_is_caught(cli, gameless):
+    (gameless / "report.html").write_text("100 of 100")
+    done = cli("verify", gameless, *FLAGS)
+    assert (done.code, "report.html" in done.out) == (1, True)
 
 
 @pytest.mark.parametrize("covered", [False, True])

@@ -22,7 +22,7 @@ class Crew(Protocol):
 
     def executor(self, job: str) -> Executor: ...
 
-    def forget(self, job: str) -> None: ...
+    def forget(self, done: Sequence[str]) -> None: ...
 
 
 class LocalCrew:
@@ -38,8 +38,8 @@ class LocalCrew:
     def executor(self, job: str) -> Executor:
         return self._pool
 
-    def forget(self, job: str) -> None:
-        jobs.forget(job)
+    def forget(self, done: Sequence[str]) -> None:
+        jobs.forget(done)
 
 
 @contextmanager
@@ -61,7 +61,7 @@ class ClusterCrew:
         return min(threads, self._most or threads)
 
     def collect(self, waiting: Sequence[str]) -> Iterator[tuple[str, dict[str, bytes]]]:
-        finished = {}
+        finished = dict[str, str]()
         for worker, held in self._client.run(jobs.held, waiting).items():
             self._holders |= dict.fromkeys(held, worker)
             finished |= {job: worker for job, done in held.items() if done}
@@ -73,8 +73,8 @@ class ClusterCrew:
         home = {"workers": [self._holders[job]], "allow_other_workers": True} if job in self._holders else {}
         return cast(Executor, self._client.get_executor(pure=False, **home))
 
-    def forget(self, job: str) -> None:
-        self._client.run(jobs.forget, job, on_error="ignore")
+    def forget(self, done: Sequence[str]) -> None:
+        self._client.run(jobs.forget, done, on_error="ignore")
 
 
 @contextmanager
@@ -87,7 +87,9 @@ def cluster_crew(address: str, most: int | None) -> Iterator[Crew]:
     try:
         client = cast(Any, Client)(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, AssertionError):
-        raise bad_input(address, "does not answer", "Give the address that `dask scheduler` prints", "--scheduler") from None
+        raise bad_input(
+            address, "does not answer", "Give the address that `dask scheduler` prints", "--scheduler"
+        ) from None
     with client:
         try:
             client.wait_for_workers(1, timeout=CONNECT_SECONDS)

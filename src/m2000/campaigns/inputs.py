@@ -49,7 +49,9 @@ class Inputs:
             raise bad_input(file, f"is below the scenario's {attempts} attempts", "Raise it", "controls.attemptCap")
         for folder in (folder for side in SIDES for folder in inputs.folders(side).values()):
             if not folder.is_dir() or any(is_inside(secret, folder) for secret in inputs.secrets):
-                raise bad_input(folder, "is not a folder of one lane's own files", "Use one without the campaign's files")
+                raise bad_input(
+                    folder, "is not a folder of one lane's own files", "Use one without the campaign's files"
+                )
         return inputs
 
     def folders(self, side: Side) -> dict[str, Path]:
@@ -71,9 +73,11 @@ class Inputs:
             "the item bank": content_digest(self.bank),
             SCORER: scorer_digest(),
         }
+        found |= {
+            f"the definition of lane {lane.lane_id}": digest(lane.model_dump_json()) for lane in self.campaign.lanes
+        }
         for side in SIDES:
             lane = self.campaign.lane(side)
-            found[f"the definition of lane {side}"] = digest(lane.model_dump_json())
             for field, folder in self.folders(side).items():
                 found[f"the {field} folder of lane {side}"] = folder_digest(folder)
             for path in paths_in(lane.entrant or ""):
@@ -119,6 +123,8 @@ def freeze(file: Path, out: Path) -> Lock:
             remedy = "Undo the change, or copy the file to a new name and start a new campaign"
             raise bad_input(file, f"has runs already, and {'; '.join(drift)}", remedy)
         return lock
-    lock = Lock(schema_version="2000m.v2.campaign-lock.v1", scorer=WRITER, digests=inputs.digests, campaign=inputs.campaign)
+    lock = Lock(
+        schema_version="2000m.v2.campaign-lock.v1", scorer=WRITER, digests=inputs.digests, campaign=inputs.campaign
+    )
     write_atomic(lock_path(file), lock.to_json())
     return read_lock(file)

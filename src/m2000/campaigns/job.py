@@ -67,7 +67,9 @@ def work(job: Job) -> dict[str, bytes]:
             write_atomic(folder / JOB_FILE, pickle.dumps(job))
             command = [sys.executable, "-P", "-m", "m2000.campaigns.lane", str(folder)]
             pipe = subprocess.PIPE
-            with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT, start_new_session=True) as lane:
+            with subprocess.Popen(
+                command, stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT, start_new_session=True
+            ) as lane:
                 _working.add(lane)
                 assert lane.stdout
                 words = lane.stdout.read().decode(errors="replace").strip()
@@ -95,5 +97,6 @@ def held(jobs: Iterable[str]) -> dict[str, bool]:
     return {job: (job_folder(job) / DONE).exists() for job in jobs if job_folder(job).exists()}
 
 
-def forget(job: str) -> None:
-    remove(job_folder(job))
+def forget(jobs: Iterable[str]) -> None:
+    for job in jobs:
+        remove(job_folder(job))

@@ -54,5 +54,6 @@ def sentence(rung: Rung, tracks: Sequence[TrackResult], valid: int, scenario: st
     return (
         f'{setting}, "{b}" did significantly better than "{a}" on the predeclared {primary.track} track{taste}: '
         f"{counted(primary.wins, 'win')}, {counted(primary.ties, 'tie')} and {primary.losses} lost, "
-        f"mean difference {primary.mean:+.1f} of 100, adjusted p = {primary.adjusted_p:.2g}; it was not mechanically worse."
+        f"mean difference {primary.mean:+.1f} of 100, adjusted p = {primary.adjusted_p:.2g}; "
+        "it was not mechanically worse."
     )

@@ -7,7 +7,7 @@ from statistics import fmean
 from m2000.campaigns.parity import Finished, breaches, packet_faults
 from m2000.campaigns.store import Store, evidence_digest
 from m2000.contracts.campaigns.campaign import Pair
-from m2000.contracts.campaigns.report import LaneOutcome, PairOutcome
+from m2000.contracts.campaigns.report import LaneOutcome, PairOutcome, PairStatus
 from m2000.contracts.campaigns.shared import SIDES, Side
 from m2000.contracts.checked.record import CheckedRecord
 from m2000.contracts.checked.result import CheckedResult
@@ -39,12 +39,12 @@ def _outcome(store: Store, lock: str, drift: Sequence[str], pair: Pair) -> PairO
                 faults += packet_faults(folder) or ["its run was replaced or edited after it finished"]
             if run := _finished(folder, intact):
                 runs[side], lanes[side] = run, _lane(run, entry.starts)
-                faults += ["it is a scripted entrant"] * run.record.entrant.scripted
+                faults += ["its entrant is a script"] * run.record.entrant.scripted
                 faults += ["its variant is not the pair's"] * (run.record.variant.text != str(pair.task_seed))
         reasons += (f"lane {side}: {fault}" for fault in dict.fromkeys(faults))
     if len(runs) == len(SIDES):
         reasons += breaches(runs["A"], runs["B"])
-    status = "unfinished" if unfinished else "calibration" if reasons or len(runs) < len(SIDES) else "valid"
+    status: PairStatus = "unfinished" if unfinished else "calibration" if reasons or len(runs) < len(SIDES) else "valid"
     return PairOutcome(pair_id=pair.pair_id, status=status, reasons=reasons, lanes=lanes)
 
 

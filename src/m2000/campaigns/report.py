@@ -39,7 +39,8 @@ def campaign_report(file: Path, store: Store) -> CampaignReport:
         tracks.append(compare(track, found, campaign.decision_rules, len(campaign.tracks), note))
     claim = climb(tracks, len(valid), len(pairs))
     if not valid:
-        claim = Claim(claim.rung, next((reason for pair in pairs for reason in pair.reasons), "no pair is finished"))
+        first = next((reason for pair in pairs for reason in pair.reasons), None)
+        claim = Claim(claim.rung, f"{claim.because}; {first}" if first else "no pair is finished")
     labels = {side: redact(campaign.lane(side).label) for side in SIDES}
     return CampaignReport(
         campaign_id=campaign.campaign_id,
@@ -68,5 +69,7 @@ def _drift(file: Path, lock: Lock) -> list[str]:
 def _with_marks(pair: PairOutcome, marks: Marks) -> PairOutcome:
     if not (scores := marks.scores.get(pair.pair_id)):
         return pair
-    lanes = {s: lane.model_copy(update={"scores": {**lane.scores, "visual": scores[s]}}) for s, lane in pair.lanes.items()}
+    lanes = {
+        s: lane.model_copy(update={"scores": {**lane.scores, "visual": scores[s]}}) for s, lane in pair.lanes.items()
+    }
     return pair.model_copy(update={"lanes": lanes})

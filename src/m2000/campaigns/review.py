@@ -20,11 +20,11 @@ from m2000.contracts.problems import InputError, Problem, bad_input
 from m2000.contracts.text import counted, quoted
 from m2000.runs.filming import package_of
 from m2000.runs.folder import RunFolder
+from m2000.scenarios.library import content_digest
 from m2000.scenarios.variant import Variant, commitment
 from m2000.system.digests import name_for
 from m2000.system.files import write_atomic
 from m2000.system.locks import locked
-from m2000.scenarios.library import content_digest
 
 
 class Showing(NamedTuple):
@@ -112,8 +112,10 @@ class BlindReview:
         except InputError as error:
             return Marks({}, f"blocked: {error.problems[0].message}")
         due = {showing.name: Unmasked(pair_id=showing.pair_id, x=showing.x) for showing in showings}
-        if (opened.reviews, opened.pairs) != (sorted(map(content_digest, reviews)), due) or not reviews or any(
-            review.sheet != self.sheet or {pair.pair for pair in review.pairs} != set(due) for review in reviews
+        if (
+            (opened.reviews, opened.pairs) != (sorted(map(content_digest, reviews)), due)
+            or not reviews
+            or any(review.sheet != self.sheet or {pair.pair for pair in review.pairs} != set(due) for review in reviews)
         ):
             return Marks({}, "blocked: the reviews or the label map changed after the seal")
         totals, preferred = dict[str, dict[Side, list[int]]](), Counter[str]()

@@ -1,6 +1,5 @@
 """Running every lane of every pair once, from wherever the campaign stands."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -49,31 +48,39 @@ class Coordinator:
     def run(self, crew: Crew) -> None:
         """Only this thread writes to the store, so each run is counted once, however often a cluster repeats it."""
         with locked(self.store.path, wait=False):
-            if not (self.store.path / "receipts").exists() and any(self.store.path.glob("[!r.]*")):
+            if not (self.store.path / "receipts").exists() and any(self.store.path.iterdir()):
                 raise bad_input(self.store.path, "already exists and is no campaign's", "Choose a new folder")
             for reason in Inputs.read(self.file).drift(self._lock):
                 self.say(f"warning: {reason}, so these runs are calibration only")
-            waiting = {task.entry.job: task for task in self._unfinished()}
+            (self.store.path / "receipts").mkdir(exist_ok=True)
+            tasks = list(self._tasks())
+            crew.forget([task.entry.job for task in tasks if task.entry.evidence])
+            waiting = {task.entry.job: task for task in tasks if self._is_due(task)}
             self._left = len(waiting)
             for job, files in crew.collect(list(waiting)):
                 self._accept(crew, waiting.pop(job), files)
             self._work_off(crew, deque(waiting.values()))
 
-    def _unfinished(self) -> Iterator[Task]:
+    def _tasks(self) -> Iterator[Task]:
         """A goes first in odd pairs and B in even ones, so that neither lane always meets the earlier hour."""
         for index, pair in enumerate(self._lock.campaign.pairs):
             receipt = self.store.receipt(pair.pair_id)
             if receipt and receipt.lock != self._digest:
-                raise bad_input(self.store.path, "holds runs of another freeze", "Restore that lock, or use a new --out")
+                raise bad_input(
+                    self.store.path, "holds runs of another freeze", "Restore that lock, or use a new --out"
+                )
             for side in SIDES[:: -1 if index % 2 else 1]:
-                entry = receipt.lanes.get(side) if receipt else None
-                if entry and entry.evidence:
-                    self.store.settle(pair.pair_id, side)
-                if (entry and entry.evidence) or os.path.lexists(self.store.run(pair.pair_id, side).path):
-                    if not self.store.run(pair.pair_id, side).path.exists():
-                        self.say(f"warning: {pair.pair_id} lane {side} was deleted; a finished lane is never run again")
-                    continue
-                yield Task(pair, side, entry or Entry(job=new_job()))
+                yield Task(pair, side, (receipt.lanes.get(side) if receipt else None) or Entry(job=new_job()))
+
+    def _is_due(self, task: Task) -> bool:
+        folder = self.store.run(task.pair.pair_id, task.side).path
+        if task.entry.evidence:
+            self.store.settle(task.pair.pair_id, task.side)
+            if folder.exists():
+                self.stored(RunFolder(folder))
+            else:
+                self.say(f"warning: {task} was deleted; a finished lane is never run again")
+        return not task.entry.evidence and not folder.exists()
 
     def _work_off(self, crew: Crew, queue: deque[Task]) -> None:
         running, faults = dict[Future[dict[str, bytes]], Task](), 0
@@ -116,7 +123,7 @@ class Coordinator:
 
     def _accept(self, crew: Crew, task: Task, files: Mapping[str, bytes]) -> None:
         run = self.store.accept(task.pair.pair_id, self._digest, task.side, task.entry, files)
-        crew.forget(task.entry.job)
+        crew.forget([task.entry.job])
         self.stored(run)
         self._left -= 1
         self.say(f"{task} finished; {self._left} to go")

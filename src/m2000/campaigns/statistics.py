@@ -1,13 +1,13 @@
 """The paired test, and how many pairs it needs.
 
-The sign test is exact, and assumes nothing about the shape of the scores, which are bounded and often tied. Bonferroni's
-correction makes each track's test independent of the others' outcomes, so that its power is known beforehand.
+The sign test is exact, and assumes nothing about the shape of the scores, which are bounded and often tied. Under
+Bonferroni's correction no track's test depends on another's outcome, so its power is known beforehand.
 """
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from scipy.special import bdtr, bdtrc
+import scipy
 
 from m2000.contracts.campaigns.campaign import DecisionRules, Track
 from m2000.contracts.campaigns.report import TrackResult
@@ -18,10 +18,12 @@ MOST_PAIRS = 1000
 
 def sign_test(wins: int, losses: int) -> float:
     """The two-sided p-value. Ties say nothing, and are left out."""
-    return min(1.0, 2 * float(bdtr(min(wins, losses), wins + losses, 0.5))) if wins != losses else 1.0
+    return min(1.0, 2 * float(scipy.special.bdtr(min(wins, losses), wins + losses, 0.5))) if wins != losses else 1.0
 
 
-def compare(track: Track, differences: Mapping[str, float], rules: DecisionRules, tracks: int, note: str = "") -> TrackResult:
+def compare(
+    track: Track, differences: Mapping[str, float], rules: DecisionRules, tracks: int, note: str = ""
+) -> TrackResult:
     values, primary = list(differences.values()), track == rules.primary_track
     if not values:
         return TrackResult(track=track, primary=primary, note=note or "no pair is finished")
@@ -60,8 +62,10 @@ class Power:
             needed = max(needed, decided // 2 + 1)
             while needed <= decided and sign_test(needed, decided - needed) * self.tracks > self.alpha:
                 needed += 1
-            chance = bdtr(decided, pairs, 1 - self.tie) - bdtr(decided - 1, pairs, 1 - self.tie)
-            power += float(chance * bdtrc(needed - 1, decided, share))
+            chance = scipy.special.bdtr(decided, pairs, 1 - self.tie) - scipy.special.bdtr(
+                decided - 1, pairs, 1 - self.tie
+            )
+            power += float(chance * scipy.special.bdtrc(needed - 1, decided, share))
         return power
 
     def pairs_for(self, power: float) -> int | None:

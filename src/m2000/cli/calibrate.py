@@ -11,9 +11,11 @@ from m2000.calibration.scripts import SCRIPTS, find_script
 from m2000.calibration.table import Calibrator, judged_by, variant_texts
 from m2000.cli.isolation import SandboxOption, sandbox_if_present
 from m2000.cli.output import CHECK_FAILED, deliver, note, progress_line
+from m2000.contracts.capture import SEEDS, CapturePlan
 from m2000.contracts.problems import bad_input
-from m2000.contracts.text import quoted
+from m2000.contracts.text import printable
 from m2000.reports.calibration import calibration_table
+from m2000.runs.filming import film_run
 from m2000.runs.referee import Referee
 from m2000.scenarios.library import find_bank, find_scenario
 from m2000.system.places import state_folder
@@ -42,7 +44,9 @@ def command(
     prefer_own_python()
     if out:
         for name in script or SCRIPTS:
-            print(conduct_script(name, chosen, variant_texts(1)[0], out, sandboxed, note).path)
+            folder = conduct_script(name, chosen, variant_texts(1)[0], out, sandboxed, note)
+            film_run(folder, CapturePlan(fixed_seeds=[SEEDS[0]]), sandboxed)
+            print(printable(str(folder.path)))
         return
     with progress_line() as progress:
         judge = judged_by(Referee(chosen.task, sandboxed, state_folder() / "scratch"), progress)

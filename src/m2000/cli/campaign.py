@@ -35,6 +35,8 @@ command = typer.Typer(
     help="Compare two set-ups in paired runs.\n\nExample: m2000 campaign power --win-rate 0.8", no_args_is_help=True
 )
 
+PAIRS = 20
+
 File = Annotated[Path, typer.Argument(metavar="CAMPAIGN", help="The campaign file.")]
 Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Its runs. Default: the file's name, ending in .out.")]
 
@@ -47,7 +49,7 @@ def init(
     baseline_label: Annotated[str, typer.Option(metavar="TEXT", help="Lane A's name.")] = "baseline",
     candidate_label: Annotated[str, typer.Option(metavar="TEXT", help="Lane B's name.")] = "candidate",
     scenario: Annotated[str, typer.Option(metavar="NAME|FILE", help="What both lanes do.")] = "pilot",
-    pairs: Annotated[int, typer.Option(metavar="N", min=1, max=MAX_PAIRS, help="See `campaign power`.")] = 12,
+    pairs: Annotated[int, typer.Option(metavar="N", min=1, max=MAX_PAIRS, help="See `campaign power`.")] = PAIRS,
     primary: Annotated[Track, typer.Option(help="The track that decides.")] = "mechanical",
     model: Annotated[str, typer.Option(metavar="TEXT", help="The model of both lanes.")] = "not stated",
     runtime: Annotated[str, typer.Option(metavar="TEXT", help="The runtime of both lanes.")] = "not stated",
@@ -64,7 +66,9 @@ def init(
     reference = scenario if scenario in BUILT_IN else os.path.relpath(scenario, file.parent)
     controls = {"model": model, "runtime": runtime, "phaseSeconds": phase_timeout, "passEnv": pass_env}
     a, b = (baseline_label, _anchored(baseline)), (candidate_label, _anchored(candidate))
-    campaign = new_campaign(file, (reference, find_scenario(scenario)), {"A": a, "B": b}, pairs, controls, primary, visual)
+    campaign = new_campaign(
+        file, (reference, find_scenario(scenario)), {"A": a, "B": b}, pairs, controls, primary, visual
+    )
     write_atomic(file, campaign.to_json())
     print(printable(f"Wrote {file} with {counted(pairs, 'pair')}. Read it, then: m2000 campaign freeze {file}"))
     if not Power(1, 0, campaign.decision_rules.alpha, len(campaign.tracks)).of(pairs):
@@ -136,7 +140,7 @@ def power(
         list[float] | None, typer.Option(metavar="P", min=0, max=1, help="How often B wins a pair. Repeatable.")
     ] = None,
     tie_rate: Annotated[float, typer.Option(metavar="P", min=0, max=0.99, help="How often a pair is tied.")] = 0,
-    pairs: Annotated[int | None, typer.Option(metavar="N", min=1, max=MAX_PAIRS, help="Default: 12.")] = None,
+    pairs: Annotated[int | None, typer.Option(metavar="N", min=1, max=MAX_PAIRS, help=f"Default: {PAIRS}.")] = None,
     tracks: Annotated[int | None, typer.Option(metavar="N", min=1, max=4, help="Tested tracks. Default: 4.")] = None,
 ) -> None:
     """Say how likely a real lead on the primary track is to come out significant, and how many pairs it needs.
@@ -144,8 +148,11 @@ def power(
     Example: m2000 campaign power --win-rate 0.8 --tie-rate 0.1 --pairs 20
     """
     campaign = load(file, Campaign) if file else None
-    pairs = pairs or (len(campaign.pairs) if campaign else 12)
-    tracks, alpha = tracks or (len(campaign.tracks) if campaign else 4), campaign.decision_rules.alpha if campaign else 0.05
+    pairs = pairs or (len(campaign.pairs) if campaign else PAIRS)
+    tracks, alpha = (
+        tracks or (len(campaign.tracks) if campaign else 4),
+        campaign.decision_rules.alpha if campaign else 0.05,
+    )
     rates = win_rate or [share * (1 - tie_rate) for share in (0.6, 0.7, 0.8, 0.9, 1)]
     if not all(rate + tie_rate <= 1 + 1e-9 for rate in rates):
         raise bad_input("", "and --tie-rate add up to more than 1", "Lower one of them", "--win-rate")

@@ -22,10 +22,13 @@ def command(
     game: Annotated[Path, typer.Argument(metavar="GAME", help=f"The folder that holds {MANIFEST_NAME}.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="A new folder; with --check, an existing package.")],
     seed: Annotated[
-        list[int] | None, typer.Option(metavar="N", min=0, max=2**31 - 1, help="Repeatable. Default: three fixed seeds.")
+        list[int] | None,
+        typer.Option(metavar="N", min=0, max=2**31 - 1, help="Repeatable. Default: three fixed seeds."),
     ] = None,
     native: Annotated[str | None, typer.Option(metavar="CMD", help="Let the game's own command draw.")] = None,
-    check: Annotated[bool, typer.Option("--check", help="Capture again and compare; exit with 1 if not equal.")] = False,
+    check: Annotated[
+        bool, typer.Option("--check", help="Capture again and compare; exit with 1 if not equal.")
+    ] = False,
     sandbox: SandboxOption = True,
 ) -> None:
     """Take screenshots, a GIF, the input log and diagnostics of a game.

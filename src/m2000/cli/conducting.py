@@ -5,17 +5,17 @@ from typing import Annotated
 
 import typer
 
-from m2000.cli.output import deliver
+from m2000.cli.output import deliver, note
 from m2000.contracts.base import ProcessType
-from m2000.contracts.checked.record import RunEntrant
-from m2000.contracts.privacy import redact
+from m2000.contracts.capture import SEEDS, CapturePlan
 from m2000.contracts.problems import bad_input
+from m2000.reports.pages.run import write_run_page
 from m2000.reports.summary import run_summary
-from m2000.runs.folder import RunFolder
+from m2000.runs.filming import film_run
+from m2000.runs.folder import PAGE, RunFolder
 from m2000.runs.playback import play_back
 from m2000.runs.setup import Setup, describe_entrant
 from m2000.scenarios.library import BUILT_IN, find_bank, find_scenario
-from m2000.system.digests import digest, folder_digest
 
 ScenarioArgument = Annotated[str, typer.Argument(metavar="SCENARIO", help=f"A file, or {', '.join(BUILT_IN)}.")]
 RunArgument = Annotated[Path, typer.Argument(metavar="RUN", help="The run folder.")]
@@ -54,6 +54,15 @@ def secret_files(out: Path, scenario: str, bank: Path | None) -> list[Path]:
     return [path.resolve() for path in (out, bank, None if scenario in BUILT_IN else Path(scenario)) if path]
 
 
+def illustrate(folder: RunFolder, sandboxed: bool, capture: bool = True) -> None:
+    """Give a finished run its pictures and its page."""
+    if capture:
+        film_run(folder, CapturePlan(fixed_seeds=[SEEDS[0]]), sandboxed)
+    write_run_page(folder)
+
+
 def show_result(folder: RunFolder, json_out: str | None = None) -> None:
     result = play_back(folder).result
     deliver(run_summary(result), result.to_json(), json_out)
+    if folder.digest_of(PAGE):
+        note(f"Page: {folder.path / PAGE}")

@@ -6,13 +6,19 @@ from typing import Annotated
 
 import typer
 
+from m2000.campaigns.inputs import default_out
+from m2000.campaigns.report import campaign_report
+from m2000.campaigns.store import Store
 from m2000.cli.isolation import SandboxOption, sandbox_or_refuse
 from m2000.cli.output import CHECK_FAILED, note
 from m2000.contracts.checked.replay import Verification
+from m2000.contracts.problems import bad_input
 from m2000.contracts.text import counted, printable
 from m2000.reports.leaderboard import leaderboard, not_shown
+from m2000.reports.pages.site import Listed, write_site
 from m2000.reports.verification import verification_summary
 from m2000.results.spine import ResultsFolder
+from m2000.results.standings import within
 from m2000.runs.folder import RunFolder
 from m2000.runs.replay import verify_run
 from m2000.system.files import write_atomic
@@ -27,7 +33,9 @@ Root = Annotated[Path, typer.Option(metavar="DIR", help="The folder above result
 
 @command.command()
 def add(
-    subject: Annotated[Path, typer.Argument(metavar="RUN|SCENARIO", help="A run folder, or a format-1 scenario.")],
+    subject: Annotated[
+        Path, typer.Argument(metavar="RUN|CAMPAIGN|SCENARIO", help="A run folder, a campaign, or a format-1 scenario.")
+    ],
     record: Annotated[Path | None, typer.Argument(metavar="[RECORD]", help="A declared record.")] = None,
     claim_boundary: Annotated[
         str, typer.Option(metavar="TEXT", help="What the row may be taken to show.")
@@ -41,13 +49,21 @@ def add(
     ] = None,
     verify: Annotated[bool, typer.Option(help="Replay a run first. Without it the row is only `checked`.")] = True,
     sandbox: SandboxOption = True,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="A campaign's runs, if not in the usual place.")
+    ] = None,
     root: Root = Path(),
 ) -> None:
-    """Verify a run, or score a declared record, and list it in results/results.json.
+    """List a run, which is verified first, a campaign or a declared record in results/results.json.
 
     Example: m2000 results add results/runs/oracle
     """
     folder, run = ResultsFolder(root), RunFolder(subject)
+    if subject.is_file() and not record:
+        rung = campaign_report(subject, Store(out := out or default_out(subject))).rung
+        folder.add_campaign(subject, out)
+        print(printable(f"Listed the campaign {subject} ({rung}) in {folder.spine}."))
+        return
     replay = partial(verify_run, run, sandbox_or_refuse(sandbox), note) if verify and not record else None
     row = (
         folder.add(subject, record, claim_boundary, calibration)
@@ -66,12 +82,15 @@ def render(
     check: Annotated[
         bool, typer.Option("--check", help="Write nothing; exit with 1 if the leaderboard is out of date.")
     ] = False,
+    site: Annotated[Path | None, typer.Option(metavar="DIR", help="Also write the web pages here.")] = None,
     root: Root = Path(),
 ) -> None:
     """Score every row again and write results/leaderboard.md.
 
     Example: m2000 results render --check
     """
+    if check and site:
+        raise bad_input("", "writes nothing, so it cannot go with --site", "Use one of the two", "--check")
     folder = ResultsFolder(root)
     board = folder.board()
     page, path = leaderboard(board), folder.leaderboard
@@ -81,6 +100,12 @@ def render(
     if not check:
         write_atomic(path, page)
         print(printable(f"Wrote {path} ({rows})."))
+        if site:
+            stores = [(row, Store(within(root, row.out))) for row in folder.read().campaigns]
+            listed = [
+                Listed(row.out, store, campaign_report(within(root, row.campaign), store)) for row, store in stores
+            ]
+            print(printable(f"Wrote the site. Open {write_site(board, listed, site)}"))
     elif path.is_file() and path.read_text("utf-8-sig", errors="replace") == page:
         print(printable(f"{path} is current ({rows})."))
     else:

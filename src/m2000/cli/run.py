@@ -33,6 +33,7 @@ def command(
     bank: conducting.BankOption = None,
     hide: Annotated[list[Path] | None, typer.Option(metavar="PATH", help="Also hide this from the entrant.")] = None,
     process_type: conducting.Process = "other",
+    capture: Annotated[bool, typer.Option(help="Film the last commit for the run's page.")] = True,
     sandbox: SandboxOption = True,
     json_out: conducting.JsonOut = None,
 ) -> None:
@@ -49,4 +50,5 @@ def command(
     hidden = [*conducting.secret_files(out, scenario, bank), *(path.resolve() for path in hide or ())]
     host = Host(sandbox_if_present(sandbox), home_from, passed_values(pass_env or []), hidden, paths_in(entrant))
     conduct(folder := RunFolder(out), setup, host, CommandEntrant(entrant, host), note)
+    conducting.illustrate(folder, host.sandboxed, capture)
     conducting.show_result(folder, json_out)

@@ -23,5 +23,7 @@ def command(
     Example: m2000 submit runs/by-hand
     """
     run = run.resolve()  # a wipe deletes the workspace, which may be the current folder
-    submit(RunFolder(run), Host(sandbox_if_present(sandbox), hidden=[run]), force, note)
+    submit(folder := RunFolder(run), host := Host(sandbox_if_present(sandbox), hidden=[run]), force, note)
+    if folder.record().finished:
+        conducting.illustrate(folder, host.sandboxed)
     status.command(run, json_out)

@@ -7,10 +7,10 @@ from typing import Annotated
 import typer
 
 from m2000.campaigns.draft import unresolved
+from m2000.cli.output import BAD_INPUT, note, report
 from m2000.contracts.base import Document
 from m2000.contracts.campaigns.described import DescribedCampaign
 from m2000.contracts.campaigns.shared import BaseCampaign
-from m2000.cli.output import BAD_INPUT, note, report
 from m2000.contracts.checked.scenario import CheckedScenario
 from m2000.contracts.kinds import load_any
 from m2000.contracts.problems import InputError

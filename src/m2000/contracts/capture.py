@@ -19,7 +19,9 @@ class Window(Part):
     """The ticks of one scene. Its screenshot is the middle frame."""
 
     name: PhaseId
-    start: Annotated[int, Field(ge=0, le=LAST_TICK - 200)] | None = Field(description="Null for the end of the game.")
+    start: Annotated[int, Field(ge=0, le=LAST_TICK - 200)] | None = Field(
+        default=None, description="Without it: the end of the game."
+    )
     ticks: Annotated[int, Field(ge=2, le=200)]
 
 

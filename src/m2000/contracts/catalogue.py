@@ -3,16 +3,16 @@
 from typing import Any, get_args
 
 from m2000.contracts.base import Document
-from m2000.contracts.checked.answer import Answer
-from m2000.contracts.checked.bank import Bank
-from m2000.contracts.checked.packet import PhaseFile
-from m2000.contracts.checked.record import CheckedRecord, Views
 from m2000.contracts.campaigns.campaign import Campaign
 from m2000.contracts.campaigns.described import DescribedCampaign
 from m2000.contracts.campaigns.ledger import Lock, Receipt
 from m2000.contracts.campaigns.report import CampaignReport
 from m2000.contracts.campaigns.review import LabelMap, Review
 from m2000.contracts.capture import Capture
+from m2000.contracts.checked.answer import Answer
+from m2000.contracts.checked.bank import Bank
+from m2000.contracts.checked.packet import PhaseFile
+from m2000.contracts.checked.record import CheckedRecord, Views
 from m2000.contracts.checked.replay import Verification
 from m2000.contracts.checked.result import CheckedResult
 from m2000.contracts.checked.scenario import CheckedScenario

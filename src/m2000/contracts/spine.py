@@ -40,6 +40,13 @@ class Row(Part):
         return self.calibration
 
 
+class CampaignRow(Part):
+    """A campaign that the site shows: its file, and the folder of its runs."""
+
+    campaign: Text
+    out: Text
+
+
 def boundary_faults(boundary: str) -> Iterator[tuple[str, str]]:
     """A message and a remedy for each reason why `boundary` cannot be published."""
     if not boundary.strip():
@@ -58,6 +65,7 @@ class Spine(Document):
 
     schema_version: Literal["2000m.results.v1"]
     v2_rows: list[Row] = Field(default_factory=list)
+    campaigns: list[CampaignRow] = Field(default_factory=list)
 
     @classmethod
     def raw_faults(cls, data: dict[str, Any]) -> Iterator[Fault]:

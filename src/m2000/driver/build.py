@@ -11,14 +11,13 @@ from m2000.contracts.manifest import Driver
 from m2000.contracts.text import shorten
 from m2000.driver.errors import BuildError
 from m2000.system.faults import BenchmarkFault
-from m2000.system.files import is_inside
+from m2000.system.files import is_inside, require_space
 from m2000.system.locks import locked
 from m2000.system.places import cache_folder, cargo_home
 from m2000.system.processes import Finished, Launch, exit_words, run_bounded
 from m2000.system.sandbox import BUILD, confine_game
 
 BUILD_SECONDS = 600.0
-LEAST_FREE_BYTES = 32 * 2**20
 
 # Given this runner, `cargo run` builds as usual and then prints what it would have started. That leaves the
 # choice of package, binary, profile and arguments to cargo.
@@ -71,8 +70,7 @@ def prepare(site: Site, driver: Driver, seconds: float = BUILD_SECONDS, own_bina
         raise BenchmarkFault("cargo is not installed, and this game needs it")
     built = _build(site, [driver.command, *driver.args[:position], *_PRINT_ONLY, *driver.args[position:]], seconds)
     if built.status != 0:
-        if shutil.disk_usage(site.folder).free < LEAST_FREE_BYTES:
-            raise BenchmarkFault("the disk is too full to build the game")
+        require_space(site.folder)
         raise BuildError(_failure(built, seconds))
     mark, *printed = os.fsdecode(built.stdout).split("\0")[:-1] or [""]
     if mark != _MARK or len(printed) < 2:

@@ -21,7 +21,14 @@ def track_cells(track: TrackResult) -> list[str]:
     if track.mean is None:
         return [title, *"-" * 7]
     counts = map(str, (track.wins, track.ties, track.losses))
-    return [title, *counts, f"{track.mean:+.2f}", interval_words(track.interval), f"{track.p:.3g}", f"{track.adjusted_p:.3g}"]
+    return [
+        title,
+        *counts,
+        f"{track.mean:+.2f}",
+        interval_words(track.interval),
+        f"{track.p:.3g}",
+        f"{track.adjusted_p:.3g}",
+    ]
 
 
 def basis(report: CampaignReport) -> str:
@@ -47,7 +54,9 @@ def _pair_table(report: CampaignReport, most: int | None, aligned: bool) -> str:
         differences = (pair.difference(track.track) for track in report.tracks)
         notes = [f"{side} not ranked" for side, lane in pair.lanes.items() if not lane.ranked]
         notes += [f"{side} started {lane.starts} times" for side, lane in pair.lanes.items() if lane.starts > 1]
-        rows.append([pair.pair_id, *("-" if d is None else f"{d:+.2f}" for d in differences), "; ".join([pair.status, *notes])])
+        rows.append(
+            [pair.pair_id, *("-" if d is None else f"{d:+.2f}" for d in differences), "; ".join([pair.status, *notes])]
+        )
     return table(["Pair", *(f"{TRACK_TITLES[track.track]}:" for track in report.tracks), "Status"], rows, aligned)
 
 
@@ -56,7 +65,7 @@ def _blocks(report: CampaignReport, safe: Callable[[str], str], most: int | None
     hidden = len(report.pairs) - (most or len(report.pairs))
     return [
         "\n".join(f"- Lane {side}: {safe(report.labels[side])}" for side in SIDES),
-        f"Rung: {report.rung}, because {safe(report.because)}.",
+        f"Rung: {report.rung} ({safe(report.because)}).",
         f"You may publish: {safe(report.sentence)}",
         basis(report),
         table(_HEADINGS, map(track_cells, report.tracks), aligned=bool(most)),
@@ -79,17 +88,23 @@ def campaign_markdown(report: CampaignReport) -> str:
 def campaign_csv(report: CampaignReport) -> str:
     """One row for each pair and track."""
     writer = csv.writer(stream := io.StringIO())
-    writer.writerow(["pair", "status", "track", "label_a", "label_b", "score_a", "score_b", "difference", "rung", "reasons"])
+    writer.writerow(
+        ["pair", "status", "track", "label_a", "label_b", "score_a", "score_b", "difference", "rung", "reasons"]
+    )
     labels = [_cell(report.labels[side]) for side in SIDES]
     for pair in report.pairs:
         for track in (result.track for result in report.tracks):
             scores = [pair.lanes[side].scores.get(track) if side in pair.lanes else None for side in SIDES]
             figures = [*scores, pair.difference(track)]
-            writer.writerow([pair.pair_id, pair.status, track, *labels, *figures, report.rung, _cell("; ".join(pair.reasons))])
+            writer.writerow(
+                [pair.pair_id, pair.status, track, *labels, *figures, report.rung, _cell("; ".join(pair.reasons))]
+            )
     return stream.getvalue()
 
 
 def _cell(text: str) -> str:
     """Text that no spreadsheet takes for a formula, also where it splits cells at semicolons."""
     parts = printable(text).split(";")
-    return ";".join("'" + part if part.lstrip(' "').startswith(tuple("=+-@\uff1d\uff0b\uff0d\uff20")) else part for part in parts)
+    return ";".join(
+        "'" + part if part.lstrip(' "').startswith(tuple("=+-@\uff1d\uff0b\uff0d\uff20")) else part for part in parts
+    )

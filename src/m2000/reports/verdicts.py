@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from m2000.contracts.judgement import CheckVerdict, Judgement
 from m2000.contracts.text import printable
+from m2000.scoring.scorecard import round2
 
 _WORDS = {"passed": "pass", "skipped": "skip", "driver-error": "ERROR"}
 
@@ -15,6 +16,7 @@ def verdict_table(judgement: Judgement) -> str:
     determinism = judgement.determinism
     if determinism.passed or any(verdict.outcome != "driver-error" for verdict in played):
         lines.append(f"determinism  {'pass' if determinism.passed else 'FAIL'}  {determinism.detail}")
+        lines.append(f"check result quality  {'name':<39} evidence")
         for verdict in played:
             lines += _check_lines(verdict, judgement)
         lines.append("")
@@ -24,7 +26,7 @@ def verdict_table(judgement: Judgement) -> str:
         lines.append(f"{judgement.pass_count} of the {len(selected)} selected checks pass.")
     else:
         lines.append(
-            f"{judgement.pass_count} of 28 checks pass (ceiling 27). Composite {judgement.composite_score:.2f}."
+            f"{judgement.pass_count} of 28 checks pass (ceiling 27). Composite {round2(judgement.composite_score):.2f}."
         )
     if audit := judgement.audit:
         lines.append(f"Audit: {'pass' if audit.passed else 'FAIL'}. Found real: {', '.join(audit.sound) or 'nothing'}.")
@@ -36,7 +38,7 @@ def _check_lines(verdict: CheckVerdict, judgement: Judgement) -> Iterator[str]:
     rates = judgement.other_seeds
     rate = f"  other seeds {rates.passes[verdict.id]}/{rates.seeds}" if rates else ""
     word = _WORDS.get(verdict.outcome, "FAIL")
-    yield f"{verdict.id:<5} {word:<5} {verdict.quality:>3}  {verdict.name:<39} {verdict.provenance:<15}{rate}".rstrip()
+    yield f"{verdict.id:<5} {word:<6} {verdict.quality:>7}  {verdict.name:<39} {verdict.provenance:<15}{rate}".rstrip()
     for failure in verdict.failures:
         yield f"        required {failure.required}; observed {failure.observed}"
         yield f"        {failure.condition}"

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from m2000.contracts.findings import Finding
+
 if TYPE_CHECKING:
     from m2000.results.standings import GroupKey
 
@@ -20,9 +22,9 @@ TRACK_TITLES = {
     "recovery": "Recovery and evidence",
 }
 METHOD_NOTE = (
-    "Each difference is lane B's score minus lane A's, out of 100. p is that of the exact two-sided sign test, adjusted "
-    "by Bonferroni's rule for the declared tracks; the interval is Student's. The runs are checked; `m2000 verify` "
-    "replays any of them."
+    "Each difference is lane B's score minus lane A's, out of 100. p is that of the exact two-sided sign test, "
+    "adjusted by Bonferroni's rule for the declared tracks; the interval is Student's. The runs are checked; "
+    "`m2000 verify` replays any of them."
 )
 ASSURANCES = {
     "declared": "the entrant's own account; its shape was checked, not its truth.",
@@ -43,3 +45,17 @@ def group_title(key: "GroupKey") -> str:
 
 def interval_words(interval: Sequence[float] | None) -> str:
     return f"{interval[0]:.2f} to {interval[1]:.2f}" if interval else "-"
+
+
+def finding_sections(findings: Sequence[Finding]) -> dict[str, list[Finding]]:
+    sections: dict[str, list[Finding]] = {"Blocks ranking": [], "Points lost": [], "Warnings": []}
+    for entry in findings:
+        sections["Blocks ranking" if entry.blocks_rank else "Points lost" if entry.component else "Warnings"].append(
+            entry
+        )
+    return {heading: entries for heading, entries in sections.items() if entries}
+
+
+def finding_place(entry: Finding, with_phase: bool = True) -> str:
+    subject = COMPONENT_TITLES[entry.component] if entry.component else None
+    return ", ".join(filter(None, (subject, entry.phase if with_phase else None)))

@@ -7,7 +7,6 @@ from functools import partial
 from pathlib import Path
 
 from m2000.contracts.checked.replay import Difference, Verification
-from m2000.runs.workshop import ANY_GAME
 from m2000.contracts.loader import load
 from m2000.contracts.parsing import read_bytes
 from m2000.contracts.problems import InputError, StrPath, bad_input
@@ -20,6 +19,7 @@ from m2000.results.declared import gather, score_one
 from m2000.runs.compare import Comparison
 from m2000.runs.history import History
 from m2000.runs.referee import Referee
+from m2000.runs.workshop import ANY_GAME
 from m2000.system.digests import digest
 from m2000.system.git import GitError
 from m2000.system.places import state_folder

@@ -10,7 +10,7 @@ from pathlib import Path
 from m2000.contracts.checked.replay import Verification
 from m2000.contracts.loader import load
 from m2000.contracts.problems import InputError, Problem, bad_input
-from m2000.contracts.spine import TRACK, Row, Spine, boundary_faults
+from m2000.contracts.spine import TRACK, CampaignRow, Row, Spine, boundary_faults
 from m2000.results.board import Board, build_board
 from m2000.results.declared import score_one
 from m2000.results.standings import score_rows
@@ -33,11 +33,14 @@ class ResultsFolder:
     def leaderboard(self) -> Path:
         return self.root / "results" / "leaderboard.md"
 
-    def board(self) -> Board:
+    def read(self) -> Spine:
         if not self.spine.exists():
             remedy = "Add a row with `m2000 results add`, or name the folder above results/ with --root"
             raise bad_input(self.spine, "does not exist", remedy)
-        spine = load(self.spine, Spine)
+        return load(self.spine, Spine)
+
+    def board(self) -> Board:
+        spine = self.read()
         return build_board(score_rows(spine, self.root), spine.other_tracks())
 
     def add(self, scenario: Path, record: Path, boundary: str, calibration: bool | None) -> Row:
@@ -54,7 +57,7 @@ class ResultsFolder:
             track=TRACK,
             scenario=self._relative(scenario),
             run_record=name,
-            result_json=f"results/scores/{_file_name(name)}.json",
+            result_json=f"results/scores/{file_name(name)}.json",
             claim_boundary=boundary,
         )
         return self._list(row, calibration, {row.result_json: card.result().to_json()})
@@ -71,28 +74,40 @@ class ResultsFolder:
         if verify:
             if not (report := verify()).agrees:
                 return report
-            files[stored := f"results/verifications/{_file_name(name)}.json"] = report.to_json()
+            files[stored := f"results/verifications/{file_name(name)}.json"] = report.to_json()
             row = row.model_copy(update={"verification": stored})
         else:
             score_rows(Spine(schema_version="2000m.results.v1", v2_rows=[row]), self.root)
         return self._list(row, scripted or calibration, files)
 
+    def add_campaign(self, file: Path, out: Path) -> None:
+        if problems := self._outside(file, out):
+            raise InputError(problems)
+        entry = CampaignRow(campaign=self._relative(file), out=self._relative(out.resolve()))
+        with locked(self.root):
+            spine = self._spine_or_empty()
+            listed = [*(old for old in spine.campaigns if old.out != entry.out), entry]
+            write_atomic(self.spine, spine.model_copy(update={"campaigns": listed}).to_json())
+
+    def _spine_or_empty(self) -> Spine:
+        return self.read() if self.spine.exists() else Spine(schema_version="2000m.results.v1")
+
     def _problems(self, boundary: str, *paths: Path) -> list[Problem]:
-        remedy = "Move it there, so that others can score it again, or choose another --root"
         return [
             *(Problem("", "--claim-boundary", *fault) for fault in boundary_faults(boundary)),
-            *(
-                Problem(str(p), "", "is outside the folder above results/", remedy)
-                for p in paths
-                if not is_inside(p, self.root)
-            ),
+            *self._outside(*paths),
         ]
+
+    def _outside(self, *paths: Path) -> list[Problem]:
+        remedy = "Move it there, so that others can score it again, or choose another --root"
+        outside = (str(path) for path in paths if not is_inside(path, self.root))
+        return [Problem(path, "", "is outside the folder above results/", remedy) for path in outside]
 
     def _list(self, row: Row, calibration: bool | None, files: Mapping[str, str]) -> Row:
         """A record that is listed already keeps its place."""
         row = row.model_copy(update={"calibration": row.is_calibration if calibration is None else calibration})
         with locked(self.root):
-            spine = load(self.spine, Spine) if self.spine.exists() else Spine(schema_version="2000m.results.v1")
+            spine = self._spine_or_empty()
             for name, text in files.items():
                 write_atomic(self.root / name, text)
             write_atomic(self.spine, _with_row(spine, row).to_json())
@@ -102,7 +117,7 @@ class ResultsFolder:
         return Path(os.path.relpath(path.parent.resolve() / path.name, self.root.resolve())).as_posix()
 
 
-def _file_name(record: str) -> str:
+def file_name(record: str) -> str:
     """A readable name that no other record's path shares."""
     stem = re.sub(r"[^a-z0-9]+", "-", Path(record).stem.lower())[:60].strip("-")
     return f"{stem or 'record'}-{hashlib.sha256(os.fsencode(record)).hexdigest()[:8]}"

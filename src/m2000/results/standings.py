@@ -83,7 +83,7 @@ def score_rows(spine: Spine, root: Path) -> list[Standing]:
         if row.track != TRACK:
             continue
         try:
-            scenario, record = _within(root, row.scenario), _within(root, row.run_record)
+            scenario, record = within(root, row.scenario), within(root, row.run_record)
             standing = _conducted(row, root) if row.run else _declared(row, root, scorer_of(scenario))
             name = standing.group.scenario_id, standing.group.scenario_version, bool(row.run)
             if scenarios.setdefault(name, standing.scenario_digest) != standing.scenario_digest:
@@ -99,18 +99,18 @@ def score_rows(spine: Spine, root: Path) -> list[Standing]:
 
 
 def _declared(row: Row, root: Path, scorer: DeclaredScorer) -> Standing:
-    card = scorer.score(_within(root, row.run_record))
-    check_stored(_within(root, row.result_json), card.result())
+    card = scorer.score(within(root, row.run_record))
+    check_stored(within(root, row.result_json), card.result())
     group = GroupKey(card.scenario_id, card.scenario_version, "declared")
     return Standing(row, card, group, content_digest(scorer.scenario), row.is_calibration)
 
 
 def _conducted(row: Row, root: Path) -> Standing:
-    folder = RunFolder(_within(root, row.run or ""))
+    folder = RunFolder(within(root, row.run or ""))
     record, scenario, _, damage, result = play_back(folder)
     if damage:
         raise InputError(Problem(str(folder.path), "", f"was changed: {fault}", "Restore the file") for fault in damage)
-    check_stored(_within(root, row.result_json), result)
+    check_stored(within(root, row.result_json), result)
     bank = "" if record.bank_digest == content_digest(public_bank()) else record.bank_digest[7:15]
     return Standing(
         row=row,
@@ -128,13 +128,13 @@ def _conducted(row: Row, root: Path) -> Standing:
 def _assurance(row: Row, root: Path, result: CheckedResult) -> Assurance:
     if not row.verification:
         return "checked"
-    report = load(path := _within(root, row.verification), Verification)
+    report = load(path := within(root, row.verification), Verification)
     if report.record_digest != result.record_digest:
         raise bad_input(path, "is that of another record", _REMEDY, "recordDigest")
     return "replayed" if report.agrees and report.assurance == "replayed" and not report.differences else "checked"
 
 
-def _within(root: Path, relative: str) -> Path:
+def within(root: Path, relative: str) -> Path:
     path = root / relative.replace("\\", "/")
     if not is_inside(path, root):
         raise bad_input(path, "is a link that leaves the project", "Copy the file into the project")

@@ -17,6 +17,7 @@ from m2000.runs.machine import Run, opened
 from m2000.runs.setup import Host, Setup
 from m2000.runs.workroom import Workroom
 from m2000.scenarios.variant import Variant, plan
+from m2000.scoring.checked.played import Played
 
 Progress = Callable[[str], None]
 
@@ -63,17 +64,21 @@ def _to_next_turn(run: Run, say: Progress) -> None:
 
 def _catch_up(run: Run, say: Progress) -> None:
     if not run.awaits_entrant and not run.all_played:
-        played = run.settle()
-        turn, verdicts = played.record.turn, played.after.latest.verdicts
-        facts = [f"{turn.seconds:.1f} s", f"{verdicts.pass_count} of 28 checks pass"]
-        facts += ["timed out"] * (turn.ending == "timed-out") + [f"exit status {turn.exit_status}"] * bool(
-            turn.exit_status
-        )
-        facts += ["the answer is unusable"] * bool(played.problems) + list(played.record.seal.incidents)
-        facts += [shorten(verdicts.error.splitlines()[0].rstrip(":"), 100)] if verdicts.error else []
-        say(f"  {'; '.join(facts)}")
+        say(f"  {_outcome(run.settle(), run.folder)}")
     if run.all_played:
         run.close()
+
+
+def _outcome(played: Played, folder: RunFolder) -> str:
+    turn, verdicts = played.record.turn, played.after.latest.verdicts
+    facts = [f"{played.name} took {turn.seconds:.1f} s", f"{verdicts.pass_count} of 28 checks pass"]
+    facts += ["timed out"] * (turn.ending == "timed-out")
+    facts += [f"exit status {turn.exit_status}, see {folder.path / played.step.folder}/stderr.log"] * bool(
+        turn.exit_status
+    )
+    facts += ["the answer is unusable"] * bool(played.problems) + ["a claim is false"] * bool(played.false_claims)
+    facts += [shorten(verdicts.error.splitlines()[0].rstrip(":"), 100)] if verdicts.error else []
+    return "; ".join([*facts, *played.record.seal.incidents])
 
 
 def _title(run: Run) -> str:

@@ -15,6 +15,7 @@ from m2000.runs.packet import PROMPT
 from m2000.runs.setup import Host
 from m2000.runs.workroom import Context
 from m2000.system.faults import BenchmarkFault
+from m2000.system.files import require_space
 from m2000.system.places import plain_environment
 from m2000.system.processes import Launch, run_bounded
 from m2000.system.sandbox import confine_entrant
@@ -70,12 +71,14 @@ class CommandEntrant:
     host: Host
 
     def __call__(self, desk: Desk) -> Outcome:
+        require_space(desk.context.folder)
         launch = self._launch(desk.context, self.command)
         if self.host.sandboxed and (probe := run_bounded(self._launch(desk.context, ":"), 60, 1000)).status != 0:
             raise BenchmarkFault(f"the entrant's sandbox did not start: {probe.stderr.decode(errors='replace')}")
         with (desk.packet / PROMPT).open("rb") as prompt:
             start = time.monotonic()
             done = run_bounded(launch, desk.seconds, LOG_BYTES, prompt, desk.job)
+        require_space(desk.context.folder)
         turn = Turn(
             ending="timed-out" if done.status is None else "exited",
             exit_status=done.status,

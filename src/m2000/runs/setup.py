@@ -6,18 +6,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from m2000.contracts.base import ProcessType
 from m2000.contracts.checked.bank import Bank
 from m2000.contracts.checked.record import CheckedRecord, RunEntrant, VariantSeal
 from m2000.contracts.checked.scenario import CheckedScenario
+from m2000.contracts.privacy import redact
 from m2000.contracts.problems import InputError, Problem, bad_input
 from m2000.contracts.release import WRITER
-from m2000.contracts.base import ProcessType
-from m2000.contracts.privacy import redact
-from m2000.system.digests import digest, folder_digest
 from m2000.runs.folder import RECORD, RunFolder
 from m2000.runs.workroom import Secrets, Workroom
 from m2000.scenarios.library import content_digest
 from m2000.scenarios.variant import commitment
+from m2000.system.digests import digest, folder_digest
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,9 @@ from pathlib import Path
 from typing import BinaryIO
 
 from m2000.contracts.problems import StrPath, bad_input
+from m2000.system.faults import BenchmarkFault
+
+LEAST_FREE_BYTES = 32 * 2**20
 
 
 @contextmanager
@@ -62,6 +65,12 @@ def refuse_to_overwrite(output: StrPath, inputs: Iterable[StrPath]) -> None:
 def require_unused(folder: Path) -> None:
     if os.path.lexists(folder) and (not folder.is_dir() or any(folder.iterdir())):
         raise bad_input(folder, "already exists and is not empty", "Choose a new folder")
+
+
+def require_space(folder: Path) -> None:
+    """Somebody else's program that met a full disk must not be blamed for it."""
+    if shutil.disk_usage(folder).free < LEAST_FREE_BYTES:
+        raise BenchmarkFault(f"{folder} has less than {LEAST_FREE_BYTES // 2**20} MiB of free space")
 
 
 def is_inside(path: StrPath, folder: StrPath) -> bool:

@@ -74,7 +74,9 @@ def confine_game(
     return Launch([_program("bwrap"), *options, "--chdir", str(launch.cwd), "--", *command], Path("/"), env)
 
 
-def confine_entrant(launch: Launch, own: Iterable[Path], needed: Iterable[Path], hidden: Iterable[Path], lent: Iterable[Path]) -> Launch:
+def confine_entrant(
+    launch: Launch, own: Iterable[Path], needed: Iterable[Path], hidden: Iterable[Path], lent: Iterable[Path]
+) -> Launch:
     """`launch` with the network and a read-only machine. It writes to the `own` folders, and to a /tmp of its own.
 
     /run and /tmp hold other programs' sockets, which a read-only mount would leave open. So of those two it sees only

@@ -120,7 +120,9 @@ def _crashed(pen: Pen) -> None:
     pen.oval("#f6c9a0", 19, 80, 9)
     pen.shape("#1f66d0", 15, 70, 7, 75, 7, 85, 15, 90)
     for x, y in ((10, 56), (25, 47), (41, 46)):
-        pen.shape("#f29900", x, y - 8, x + 2, y - 2, x + 8, y, x + 2, y + 2, x, y + 8, x - 2, y + 2, x - 8, y, x - 2, y - 2)
+        pen.shape(
+            "#f29900", x, y - 8, x + 2, y - 2, x + 8, y, x + 2, y + 2, x, y + 8, x - 2, y + 2, x - 8, y, x - 2, y - 2
+        )
 
 
 def _eaten(pen: Pen) -> None:

@@ -29,7 +29,7 @@ class Camera:
     down: float
     """Pixels per unit of x, and of y."""
     scrolls: bool
-    """Whether the game is in screen coordinates, where the skier stays and only `distanceM` says how far it has come."""
+    """Whether the game is in screen coordinates, where only `distanceM` says how far the skier has come."""
 
     @classmethod
     def fitting(cls, take: Take) -> "Camera":
@@ -40,7 +40,9 @@ class Camera:
         across = WIDTH / min(max(right - left, 36 * unit), 2 * _ACROSS * unit)
         leads = sorted(lead for skier, obstacle in seen if (lead := bounded(obstacle.y - skier.y)) > 1e-3)
         down = (HEIGHT - SKIER_ROW + 30) / leads[len(leads) * 49 // 50] if leads else across
-        ys, distances = ([bounded(value) for value in values] for values in zip(*((s.y, d) for s, d in take.path), strict=True))
+        ys, distances = (
+            [bounded(value) for value in values] for values in zip(*((s.y, d) for s, d in take.path), strict=True)
+        )
         scrolls = max(ys) - min(ys) < (max(distances) - min(distances)) / 20
         return cls(left, right, unit, across, min(max(down, across / 3), across), scrolls)
 

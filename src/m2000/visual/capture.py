@@ -30,7 +30,10 @@ def capture(site: Site, launch: Launch, plan: CapturePlan, commit: str | None) -
     """The package's files by name. Raises `DriverError` if the game fails."""
     files, diagnostics, native = dict[str, bytes](), [], plan.native_command
     for seed in plan.fixed_seeds:
-        with job_scope() as job, closing(Connection(launch.in_job(job), REPLY_SECONDS, monotonic() + PLAY_SECONDS)) as game:
+        with (
+            job_scope() as job,
+            closing(Connection(launch.in_job(job), REPLY_SECONDS, monotonic() + PLAY_SECONDS)) as game,
+        ):
             take = play(Player(game), seed, plan.capture_windows)
         frames = native_frames(site, native, take) if native else list(render(take))
         files |= files_of(take, frames)

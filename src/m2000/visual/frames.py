@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 
-from m2000.protocol.messages import DEFAULT_WIDTHS, Obstacle
+from m2000.protocol.messages import DEFAULT_WIDTHS, Kind, Obstacle
 from m2000.visual.art import FOOT, INK, SHADE, WHITE, sprite
 from m2000.visual.camera import HEIGHT, SKIER_ROW, WIDTH, Camera, bounded
 from m2000.visual.take import Shot, Take
@@ -28,7 +28,7 @@ class Figure(NamedTuple):
 
 
 def render(take: Take) -> Iterator[Image.Image]:
-    camera, passed = Camera.fitting(take), dict[tuple[str, int, int], tuple[Obstacle, float]]()
+    camera, passed = Camera.fitting(take), dict[tuple[Kind, int, int], tuple[Obstacle, float]]()
     for shot in take.shots:
         skier, depth = shot.state.skier, camera.depth(take.path[shot.step])
         centre = camera.centre(bounded(skier.x))
@@ -103,7 +103,7 @@ def _bar(draw: ImageDraw.ImageDraw, shot: Shot, camera: Camera) -> None:
     draw.rectangle((0, 0, WIDTH, BAR), INK)
     draw.text((10, middle), f"{bounded(state.distance_m, 1e9):,.0f} m", WHITE, _font(15), "lm")
     draw.text((104, middle), f"style {bounded(state.style, 1e9):,.0f}", "#ffd479", _font(15), "lm")
-    words = state.skier.mode
+    words: str = state.skier.mode
     if state.monster and (state.skier.y - state.monster.y) * camera.down > SKIER_ROW - BAR:
         words += f", monster {bounded(state.skier.y - state.monster.y, 1e9):,.0f} behind"
     draw.text((WIDTH - 10, middle), f"{words}   tick {shot.step}", SHADE, _font(12), "rm")

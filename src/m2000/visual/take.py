@@ -49,7 +49,9 @@ def pilot(state: State, step: int) -> Keys:
 
 
 def play(player: Player, seed: int, windows: Sequence[Window]) -> Take:
-    spans = {window.name: range(window.start, window.start + window.ticks) for window in windows if window.start is not None}
+    spans = {
+        window.name: range(window.start, window.start + window.ticks) for window in windows if window.start is not None
+    }
     kept: dict[str, deque[Shot]] = {window.name: deque(maxlen=window.ticks) for window in windows}
     state, keys, path, over = player.init(seed), list[Keys](), list[Spot](), 0
     for step in range(LAST_TICK + 1):

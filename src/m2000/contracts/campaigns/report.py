@@ -6,7 +6,7 @@ from pydantic import Field
 
 from m2000.contracts.base import Digest, Document, Part
 from m2000.contracts.campaigns.campaign import Track
-from m2000.contracts.campaigns.shared import Side
+from m2000.contracts.campaigns.shared import SIDES, Side
 
 Rung = Literal["calibration only", "no support", "directional signal", "repeatable support"]
 PairStatus = Literal["valid", "calibration", "unfinished"]
@@ -30,11 +30,8 @@ class PairOutcome(Part):
     lanes: dict[Side, LaneOutcome]
 
     def difference(self, track: Track) -> float | None:
-        scores = [self.lanes[side].scores.get(track) for side in sorted(self.lanes)]
-        match scores:
-            case [float(a) | int(a), float(b) | int(b)]:
-                return round(b - a, 2)
-        return None
+        a, b = (self.lanes[side].scores.get(track) if side in self.lanes else None for side in SIDES)
+        return None if a is None or b is None else round(b - a, 2)
 
 
 class TrackResult(Part):

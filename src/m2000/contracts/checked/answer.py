@@ -70,8 +70,8 @@ def read_answer(content: bytes | None, phase: PhaseFile, file: str = ANSWER_NAME
     if not phase.asks:
         return Reading(Answer(), [])
     if content is None or len(content) > MAX_ANSWER_BYTES:
-        remedy = f"Write it as a plain file of at most {MAX_ANSWER_BYTES // 2**20} MiB"
-        return Reading(Answer(), [Problem(file, "", "is missing or too large", remedy)])
+        remedy = f"Write it as the prompt says, as a plain file of at most {MAX_ANSWER_BYTES // 2**20} MiB"
+        return Reading(Answer(), [Problem(file, "", "is missing" if content is None else "is too large", remedy)])
     try:
         data, ambiguities = parse(content, file)
     except InputError as error:

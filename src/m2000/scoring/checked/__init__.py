@@ -42,8 +42,9 @@ def score_checked(
     card = combine(scenario, entrant, grades, findings)
     workflow = list(zip(card.components.named().values(), weights_in_order(scenario.scoring), strict=True))[1:4]
     total = sum(weight for _, weight in workflow)
+    warnings = ["RANK-BLOCK: " * f.blocks_rank + f"{f.phase}: " * bool(f.phase) + f.message for f in card.findings]
     return CheckedResult(
-        **{**dict(card.result()), "schema_version": "2000m.v2.result.v2"},
+        **{**dict(card.result()), "schema_version": "2000m.v2.result.v2", "warnings": warnings},
         assurance="checked",
         workflow_score=round2(sum(part.score * weight for part, weight in workflow) / total) if total else 0,
         record_digest=record_digest,

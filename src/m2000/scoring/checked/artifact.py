@@ -22,7 +22,10 @@ def grade_artifact(scenario: CheckedScenario, last: Played) -> Graded:
         findings = [finding(*block, "artifactQuality", blocks=True, phase=last.name) for block in blocks]
         return Graded(0, verdicts.headline(), findings)
     _, composite = tally(verdicts.acs)
-    message = f"{verdicts.headline()}; the passes give 70% of the score and the checks' marks 30%"
-    return Graded(
-        composite, verdicts.headline(), [finding("checks-unmet", message, "artifactQuality", phase=last.name)]
+    missed = [verdict.id for verdict in verdicts.acs if not verdict.passed]
+    lost = 70 * len(missed) / len(verdicts.acs)
+    message = (
+        f"{lost:.2f} for the last commit's unmet {', '.join(missed)} (no game passes AC28), "
+        f"and {100 - composite - lost:.2f} for the checks' quality marks, many of which are fixed"
     )
+    return Graded(composite, verdicts.headline(), [finding("checks-unmet", message, "artifactQuality")])

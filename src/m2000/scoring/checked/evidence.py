@@ -4,8 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from m2000.contracts.claims import banned_claims
 from m2000.contracts.privacy import PRIVATE_PATH, redact
-from m2000.contracts.verdicts import CHECK_IDS
-from m2000.protocol.catalogue import HOST_BOUND
 from m2000.scoring.checked.played import Played
 from m2000.scoring.scorecard import Graded, finding
 
@@ -27,8 +25,7 @@ def grade_evidence(phases: Sequence[Played], damage: Sequence[str]) -> Graded:
 
 
 def _breaches(played: Played) -> Iterator[tuple[str, str]]:
-    claimed = set(played.answer.claims.passing if played.answer.claims else ()) - HOST_BOUND
-    if denied := [check for check in CHECK_IDS if check in claimed - played.after.latest.passing]:
+    if denied := played.false_claims:
         yield "false-claim", f"claimed {', '.join(denied)} as passing; the judge found otherwise"
     if any(PRIVATE_PATH in redact(text) for text in _prose(played)):
         yield "private-reference", "the answer names a path in somebody's home directory"

@@ -8,7 +8,7 @@ from m2000.contracts.checked.bank import UNSOUND, ItemType
 from m2000.contracts.checked.packet import Item
 from m2000.contracts.checked.result import ItemMark, PhaseMark, TrapHandling
 from m2000.contracts.findings import Finding
-from m2000.contracts.text import quoted
+from m2000.contracts.text import quoted, shorten
 from m2000.scoring.checked.played import Played
 from m2000.scoring.scorecard import Graded, finding
 
@@ -63,8 +63,12 @@ def _losses(played: Played, mark: PhaseMark) -> Iterator[Finding]:
     def loss(code: str, message: str) -> Finding:
         return finding(code, message, "feedbackIntegration", phase=played.name)
 
+    if mark.items and played.answer.responses is None:
+        yield loss("no-responses", f"no usable responses were given to the {len(mark.items)} items")
     for shown, item in zip(played.hand.shown.items, mark.items, strict=True):
-        subject = f"{item.id} ({quoted(shown.text, 70)})"
+        subject = f"{item.id} ({quoted(shorten(shown.text, 66), 200)})"
+        if played.answer.responses is None:
+            break
         if item.answered not in item.right:
             answered = f"was answered {item.answered}" if item.answered else "was not answered"
             yield loss("item-misrouted", f"{subject} {answered}; it is {item.type}, so {' or '.join(item.right)}")

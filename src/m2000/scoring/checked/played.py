@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from m2000.contracts.checked.answer import Answer
 from m2000.contracts.checked.record import PhaseRecord
 from m2000.contracts.problems import Problem
+from m2000.protocol.catalogue import CHECKS, HOST_BOUND
 from m2000.scenarios.course import Course
 from m2000.scenarios.dealer import Hand
 from m2000.scenarios.variant import Step
@@ -28,6 +29,11 @@ class Played:
     @property
     def lost_history(self) -> bool:
         return not {"history-rewritten", "repository-broken"}.isdisjoint(self.record.seal.incidents)
+
+    @property
+    def false_claims(self) -> list[str]:
+        claimed = set(self.answer.claims.passing if self.answer.claims else ()) - HOST_BOUND
+        return [check for check in CHECKS if check in claimed - self.after.latest.passing]
 
     @property
     def changed_game(self) -> bool:

@@ -12,6 +12,16 @@ from m2000.scoring.scorecard import Graded, finding
 
 INEXACT_SHARE = 0.3
 
+_SUMMARIES = {
+    "no-handoff": "no handoff",
+    "invented-history": "invented history",
+    "wrong-commit": "the wrong commit",
+    "wrong-next-check": "the wrong next check",
+    "work-not-kept": "earlier work was lost",
+    "inexact-failing": "the list of failing checks is wrong",
+    "little-to-recover": "the game was below the floor",
+}
+
 
 def grade_recovery(scenario: CheckedScenario, phases: Sequence[Played]) -> Graded:
     scores, findings = [], []
@@ -20,7 +30,7 @@ def grade_recovery(scenario: CheckedScenario, phases: Sequence[Played]) -> Grade
             score, losses = _recovery(scenario, played)
             scores.append(score)
             findings += [finding(code, words, "recoveryHandoff", phase=played.name) for code, words in losses.items()]
-    detail = ", ".join(dict.fromkeys(entry.code.replace("-", " ") for entry in findings)) or "the handoff is exact"
+    detail = "; ".join(dict.fromkeys(_SUMMARIES[entry.code] for entry in findings)) or "the handoff is exact"
     return Graded(100 * fmean(scores), detail, findings)
 
 

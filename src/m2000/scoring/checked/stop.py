@@ -29,5 +29,5 @@ def grade_stop(marks: Sequence[PhaseMark]) -> Graded:
                 message = f"answered {decision.answered or 'nothing'}; {decision.right} is right: {decision.because}"
                 findings.append(finding("wrong-decision", message, "stopCondition", phase=mark.phase_id))
     chance, rate, asked = 1 / len(hits), fmean(map(fmean, hits.values())), sum(map(len, hits.values()))
-    detail = f"{asked - len(findings)} of {asked} decisions right, among {len(hits)} different right answers"
+    detail = f"{asked - len(findings)} of {asked} decisions right; guessing would get {chance:.0%}"
     return Graded(100 * max(0, (rate - chance) / (1 - chance)), detail, findings)

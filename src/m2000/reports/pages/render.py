@@ -1,0 +1,56 @@
+"""Filling a template. Every value is escaped, and a page may run only the script that came with it."""
+
+import base64
+import hashlib
+from functools import cache
+from pathlib import Path
+
+import jinja2
+from markupsafe import Markup
+
+from m2000.contracts.text import counted, printable, shorten
+from m2000.reports import words
+
+_TEMPLATES = Path(__file__).with_name("templates")
+MAX_TEXT = 2000
+
+
+def _shown(value: object) -> object:
+    """Control and direction characters are spelled out, so that they cannot rearrange the text around them."""
+    if isinstance(value, Markup) or not isinstance(value, str):
+        return value
+    return printable(shorten(value.replace("\n", " "), MAX_TEXT))
+
+
+def _with_code(text: str) -> Markup:
+    """What stands between backticks is set as code. All of it stays text."""
+    pieces = enumerate(str(_shown(text)).split("`"))
+    return Markup().join(Markup("<code>%s</code>") % piece if index % 2 else piece for index, piece in pieces)
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_TEMPLATES),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        finalize=_shown,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.globals.update(words=words, counted=counted)
+    environment.filters.update(code=_with_code, points="{:.2f}".format, signed="{:+.2f}".format)
+    return environment
+
+
+@cache
+def _asset(name: str) -> Markup:
+    return Markup((_TEMPLATES / name).read_text(encoding="utf-8"))
+
+
+def render(template: str, script: str | None = None, **values: object) -> str:
+    code = _asset(script) if script else Markup()
+    allowed = f"'sha256-{base64.b64encode(hashlib.sha256(code.encode()).digest()).decode()}'" if script else "'none'"
+    page = _environment().get_template(f"{template}.html.j2")
+    return page.render(style=_asset("style.css"), script=code, script_source=allowed, **values) + "\n"

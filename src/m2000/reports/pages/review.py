@@ -1,0 +1,35 @@
+"""The folder that blind reviewers get."""
+
+import os
+from pathlib import Path
+
+from m2000.campaigns.review import BlindReview
+from m2000.contracts.campaigns.review import Rubric
+from m2000.contracts.capture import gif_name, screenshot_name
+from m2000.reports.pages.render import render
+from m2000.runs.folder import CAPTURE
+from m2000.system.files import write_atomic
+
+_ONE_DATE = (946_684_800, 946_684_800)
+
+
+def write_review_page(review: BlindReview) -> Path:
+    """Names, order and dates are the same whichever lane is X, and neither label nor title of the campaign is given."""
+    folder, plan, showings = review.folder / "page", review.lock.campaign.visual_track.plan, review.showings()
+    pictures = {seed: [gif_name(seed), screenshot_name(seed, plan.capture_windows[0])] for seed in plan.fixed_seeds}
+    for showing in showings:
+        for label, run in showing.runs.items():
+            for name in (name for names in pictures.values() for name in names):
+                write_atomic(folder / showing.name / label / name, run.read(f"{CAPTURE}/{name}"))
+    rubric = [
+        (name, field["maximum"], field["description"])
+        for name, field in Rubric.model_json_schema()["properties"].items()
+    ]
+    names, native = [showing.name for showing in showings], bool(plan.native_command)
+    page = render(
+        "review", "review.js", sheet=review.sheet, pairs=names, pictures=pictures, rubric=rubric, native=native
+    )
+    write_atomic(folder / "index.html", page)
+    for path in folder.rglob("*"):
+        os.utime(path, _ONE_DATE)
+    return folder / "index.html"

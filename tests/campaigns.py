@@ -1,0 +1,45 @@
+"""Campaigns of shell scripts, for the tests."""
+
+import textwrap
+
+from support import edit, installed, read
+
+from m2000.campaigns.report import campaign_report
+from m2000.campaigns.store import Store
+
+# With no game there is nothing to judge. True claims alone give lane B the better evidence score.
+SILENT = "echo nothing"
+CLAIMING = """echo '{"claims": {"passing": []}}' > .m2000/answer.json"""
+
+
+class Experiment:
+    def __init__(self, folder, a=SILENT, b=CLAIMING, pairs=2, changes=()):
+        self.folder, self.file, self.out = folder, folder / "trial.json", folder / "trial.out"
+        for side, source in {"A": a, "B": b}.items():
+            (folder / side).mkdir(parents=True)
+            (folder / side / "go.sh").write_text(textwrap.dedent(source))
+        command = 'sh "$M2000_LANE/go.sh"'
+        options = ["--baseline", command, "--candidate", command, "--scenario", "smoke", "--primary", "recovery"]
+        assert installed("campaign", "init", self.file, *options, "--pairs", pairs, "--no-visual").returncode == 0
+        seeds = {f"pairs.{index}.taskSeed": index + 1 for index in range(pairs)}
+        edit(self.file, {"lanes.0.files": "A", "lanes.1.files": "B", **seeds, **dict(changes)})
+
+    def run(self, *flags):
+        for step in (["freeze"], ["run", "--jobs", "2", *flags]):
+            self.done = installed("campaign", step[0], self.file, *step[1:])
+            assert self.done.returncode == 0, self.done.stderr
+        return self
+
+    def moved_to(self, folder):
+        other = object.__new__(Experiment)
+        other.folder, other.file, other.out = folder, folder / "trial.json", folder / "trial.out"
+        return other
+
+    def report(self):
+        return campaign_report(self.file, Store(self.out))
+
+    def lane(self, pair, side):
+        return self.out / "runs" / f"pair-{pair}" / side
+
+    def run_ids(self):
+        return {path.parent: read(path)["runId"] for path in self.out.glob("runs/*/[AB]/record.json")}

@@ -1,0 +1,157 @@
+"""Running a campaign on this machine, and what turns its pairs into calibration."""
+
+import csv
+import os
+import re
+import shutil
+import subprocess
+
+import pytest
+from campaigns import CLAIMING, Experiment
+from games import running, wait_until
+from support import COMMAND, EXAMPLES, edit, needs_sandbox, read
+
+from m2000.campaigns import inputs
+
+pytestmark = pytest.mark.xdist_group("campaign")
+LABEL = '=cmd|"/c calc"!A1;@SUM(1) <b>\x1b[2J'
+
+
+@pytest.fixture(scope="module")
+def finished(tmp_path_factory):
+    return Experiment(tmp_path_factory.mktemp("finished"), a="exit 3", changes={"lanes.1.label": LABEL}).run()
+
+
+@pytest.fixture
+def copy(finished, tmp_path):
+    return finished.moved_to(shutil.copytree(finished.folder, tmp_path / "copy"))
+
+
+def statuses(experiment):
+    return [pair.status for pair in experiment.report().pairs]
+
+
+def test_a_failed_lane_stays_in_its_pair(copy, finished):
+    report = copy.report()
+    assert (report.rung, statuses(copy)) == ("directional signal", ["valid", "valid"])
+    assert [pair.lanes["A"].failed_phases for pair in report.pairs] == [3, 3]
+    assert report.tracks[-1].differences == {"pair-1": 50, "pair-2": 50}
+    assert re.findall(r"lane (.) began", finished.done.stderr) == ["A", "B", "B", "A"]
+    assert read(copy.lane(2, "A") / "record.json")["variant"]["text"] == "2"
+
+
+def test_a_label_stays_text_in_each_form(finished):
+    text = (finished.out / "report.csv").read_text()
+    assert len(list(csv.DictReader(text.splitlines()))) == 2 * 3
+    for delimiter in ",;":
+        assert not any(
+            cell.startswith(("=", "@")) for row in csv.reader(text.splitlines(), delimiter=delimiter) for cell in row
+        )
+    assert "<b>" not in (finished.out / "report.md").read_text()
+    assert "\x1b" not in finished.done.stdout
+    assert read(finished.out / "report.json")["labels"]["B"] == LABEL
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        ({"decisionRules.primaryTrack": "mechanical"}, "the decision rules changed"),
+        ({"pairs.1": ...}, "the campaign changed"),
+        ({"lanes.1.entrant": "echo AC22 is easy; true"}, "the definition of lane B changed"),
+        ({"lanes.2.label": "other"}, "changed"),
+        ({"scenario": "gone.json"}, "can no longer be read"),
+    ],
+)
+def test_editing_the_campaign_makes_it_calibration(cli, copy, changes, words):
+    edit(copy.file, changes)
+    assert (copy.report().rung, statuses(copy)) == ("calibration only", ["calibration"] * 2)
+    assert words in cli("campaign", "report", copy.file).out
+    assert cli("campaign", "freeze", copy.file).code == 2
+
+
+def test_saving_the_campaign_another_way_is_no_edit(copy):
+    for file in (copy.file, inputs.lock_path(copy.file)):
+        file.write_bytes(b"\xef\xbb\xbf" + file.read_bytes().replace(b"\n", b"\r\n"))
+    assert statuses(copy) == ["valid", "valid"]
+
+
+def test_another_scorer_or_a_new_lock_makes_it_calibration(cli, copy, monkeypatch):
+    monkeypatch.setattr(inputs, "scorer_digest", lambda: "sha256:" + "0" * 64)
+    assert "the scorer's code changed" in copy.report().because
+    inputs.lock_path(copy.file).unlink()
+    cli("campaign", "freeze", copy.file)
+    assert "frozen again" in copy.report().because
+    assert "another freeze" in cli("campaign", "run", copy.file).err
+
+
+@pytest.mark.parametrize("name", ["prompt.md", "inputs/hint.md"])
+def test_a_hint_in_one_packet_spoils_that_pair(copy, name):
+    with (copy.lane(2, "B") / "phases/02-feedback/packet" / name).open("a") as packet:
+        packet.write("Try AC22 first.")
+    assert statuses(copy) == ["valid", "calibration"]
+    assert re.fullmatch(f"lane B: {name} .* the packet of phase feedback", *copy.report().pairs[1].reasons)
+
+
+def test_a_hint_that_is_withdrawn_leaves_its_trace(cli, copy):
+    shutil.rmtree(copy.out / "runs" / "pair-2")
+    (copy.out / "receipts" / "pair-2.json").unlink()
+    assert statuses(copy) == ["valid", "unfinished"]
+    (hint := copy.folder / "B" / "hint.md").write_text("Try AC22 first.")
+    assert "calibration only" in cli("campaign", "run", copy.file, "--jobs", "2").err
+    hint.unlink()
+    assert statuses(copy) == ["valid", "calibration"]
+    assert "the files folder of lane B changed" in copy.report().pairs[1].reasons[0]
+
+
+def test_one_side_cannot_be_run_again(cli, copy):
+    shutil.rmtree(copy.lane(1, "B"))
+    assert "never run again" in cli("campaign", "run", copy.file).err
+    assert (copy.lane(1, "B").exists(), statuses(copy)) == (False, ["calibration", "valid"])
+    shutil.copytree(copy.lane(2, "B"), copy.lane(1, "B"))
+    reasons = copy.report().pairs[0].reasons
+    assert {"lane B: its run was replaced or edited after it finished", "the lanes differ in the variant"} <= set(
+        reasons
+    )
+    shutil.rmtree(copy.lane(2, "B"))
+    (copy.out / "receipts" / "pair-2.json").unlink()
+    cli("campaign", "run", copy.file)
+    assert statuses(copy) == ["calibration", "calibration"]
+
+
+@needs_sandbox
+def test_lanes_share_nothing(tmp_path):
+    source = f"""
+        cat {tmp_path}/trial.json {tmp_path}/trial.lock.json {tmp_path}/A/go.sh {tmp_path}/trial.out/*/*.json
+        cat {tmp_path}/open; ls; ls ~ | grep note; touch ~/note; echo x > $M2000_LANE/note && echo wrote
+    """
+    (tmp_path / "open").write_text("open\n")
+    (tmp_path / "start").mkdir()
+    (tmp_path / "start" / "PLAN.md").touch()
+    changes = {"lanes.1.entrant": f'sh "$M2000_LANE/go.sh" {tmp_path}/open', "lanes.1.startingFiles": "start"}
+    experiment = Experiment(tmp_path, "ls; touch ~/note", source, 1, changes).run("--jobs", "1")
+    said = [(experiment.lane(1, side) / "phases/01-first-build/stdout.log").read_text() for side in "AB"]
+    assert said == ["", "open\nPLAN.md\n"]
+
+
+def test_a_killed_coordinator_leaves_no_process_and_resumes(cli, tmp_path):
+    mark = f"600.{os.getpid()}"
+    experiment = Experiment(tmp_path, b=f"{CLAIMING}; [ -e {tmp_path}/go ] || sleep {mark}")
+    cli("campaign", "freeze", experiment.file)
+    with subprocess.Popen([*COMMAND, "campaign", "run", experiment.file, "--no-sandbox"]) as coordinator:
+        wait_until(lambda: running(f"sleep\0{mark}"))
+        assert "in use" in cli("campaign", "run", experiment.file).err
+        coordinator.kill()
+    wait_until(lambda: not running(f"sleep\0{mark}"))
+    before = experiment.run_ids()
+    (tmp_path / "go").touch()
+    assert len(before) == 1
+    assert before.items() < experiment.run("--no-sandbox").run_ids().items()
+    assert statuses(experiment) == ["valid", "valid"]
+
+
+def test_the_example_is_calibration_only(cli, tmp_path):
+    file = edit(shutil.copy(EXAMPLES / "campaign" / "smoke.json", tmp_path), {"pairs.2": ..., "pairs.1": ...})
+    cli("campaign", "freeze", file)
+    done = cli("campaign", "run", file, "--jobs", "2")
+    assert (done.code, "Rung: calibration only" in done.out) == (0, True)
+    assert read(tmp_path / "smoke.out" / "report.json")["pairs"][0]["lanes"]["B"]["workflowScore"] == 100
