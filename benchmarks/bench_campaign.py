@@ -1,6 +1,7 @@
 """Parallel jobs with entrants that mostly wait, and the report of a large campaign."""
 
 import json
+import os
 import shutil
 import tempfile
 from pathlib import Path
@@ -38,6 +39,7 @@ def report(folder: Path, sample: Store, pairs: int) -> None:
         for side in SIDES:
             shutil.copytree(sample.run("pair-1", side).path, (run := store.run(pair.pair_id, side)).path)
             store.note(pair.pair_id, sealed, side, Entry(job=new_job(), starts=1, evidence=evidence_digest(run)))
+    os.sync()
     costs = sorted(cost(M2000, "campaign", "report", file) for _ in range(3))
     assert len(json.loads((store.path / "report.json").read_bytes())["tracks"][0]["differences"]) == pairs
     print(f"report over {pairs} pairs: {costs[1].seconds:.2f} s; peak {costs[1].peak_mib:.0f} MiB")

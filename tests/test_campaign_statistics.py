@@ -20,9 +20,9 @@ def results(primary="recovery", **differences):
     return [compare(track, {str(n): d for n, d in enumerate(columns[track])}, rules, 4) for track in TRACKS]
 
 
-def rung(primary="recovery", more=0, **differences):
+def rung(primary="recovery", more=0, blocked=0, **differences):
     tracks = results(primary, **differences)
-    return climb(tracks, valid := len(tracks[0].differences), valid + more).rung
+    return climb(tracks, valid := len(tracks[0].differences), valid + more, blocked).rung
 
 
 def test_students_sleep_data():
@@ -47,6 +47,7 @@ def test_sign_test():
         ({"recovery": [20] * 8}, "repeatable support"),
         ({"recovery": [20] * 7}, "directional signal"),
         ({"recovery": [20] * 8, "more": 1}, "directional signal"),
+        ({"recovery": [20] * 8, "blocked": 5}, "directional signal"),
         ({"visual": [20] * 8}, "directional signal"),
         ({"recovery": [20] * 8, "trajectory": [-9] * 8}, "directional signal"),
         ({"recovery": [20] * 8, "mechanical": [-9] * 4 + [0] * 4}, "directional signal"),

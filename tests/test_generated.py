@@ -17,8 +17,15 @@ def test_no_schema_is_left_over():
 
 @pytest.mark.parametrize(
     "path",
-    sorted([*EXAMPLES.glob("*.json"), *EXAMPLES.glob("evidence/*.json"), *ROOT.glob("results/scores/*.json")]),
-    ids=lambda path: path.name,
+    sorted(
+        [
+            *EXAMPLES.glob("*.json"),
+            *EXAMPLES.glob("evidence/*.json"),
+            *ROOT.glob("results/*/*.json"),
+            *ROOT.glob("results/runs/oracle/*.json"),
+        ]
+    ),
+    ids=lambda path: str(path.relative_to(ROOT)),
 )
 def test_shipped_documents_pass_the_published_schemas(path):
     jsonschema.validate(read(path), read(ROOT / "schemas" / f"{m2000.validate(path)}.schema.json"))

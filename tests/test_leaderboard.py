@@ -22,6 +22,14 @@ def test_only_a_replay_gives_the_label(cli, tmp_path):
     assert "another record" in cli("results", "render", "--root", tmp_path).err
 
 
+def test_a_head_start_is_shown(cli, tmp_path):
+    (tmp_path / "start").mkdir()
+    run = Trial(tmp_path, "true", "--start-from", tmp_path / "start", "--no-sandbox").finish(cli).out
+    cli("results", "add", run, "--root", tmp_path, "--no-verify")
+    cli("results", "render", "--root", tmp_path)
+    assert "own starting files; entrant not confined" in (tmp_path / "results" / "leaderboard.md").read_text()
+
+
 def test_a_run_that_disagrees_is_not_listed(cli, tmp_path):
     run = Trial(tmp_path, "true").finish(cli).out
     edit(run / "result.json", {"compositeScore": 90})

@@ -12,6 +12,7 @@ from entrants import Trial
 from games import RUST_DRIVER, rust_game
 from support import ROOT, needs, needs_sandbox
 
+from m2000.calibration.practice import write_practice_game
 from m2000.driver.build import Site
 from m2000.system.places import cache_folder, plain_environment, state_folder
 from m2000.system.processes import run_bounded
@@ -90,6 +91,14 @@ def test_a_build_is_confined_too(cli, tmp_path, port):
     (game / "build.rs").write_text(textwrap.dedent(checks))
     assert cli("judge", game, "--only", "AC2").code == 0
     assert "the build failed" in cli("judge", game, "--only", "AC2", "--no-sandbox").out
+
+
+@needs("cargo")
+def test_in_pilot_rust_cannot_hand_over_to_the_practice_game(cli, tmp_path):
+    source = 'fn main() { std::process::Command::new("python3").arg("game.py").status().unwrap(); }'
+    game = rust_game(write_practice_game(tmp_path / "game"), source)
+    assert cli("judge", game, "--only", "AC2").code == 0
+    assert "game-unplayable" in Trial(tmp_path, "true", "--start-from", game, scenario="pilot").finish(cli).codes()
 
 
 def test_an_entrant_has_the_network_and_no_secrets(cli, tmp_path, port):

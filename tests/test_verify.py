@@ -81,6 +81,7 @@ EDITS = {
     "tree": ("record.json", {"phases.1.seal.tree": "a" * 40}, "phase feedback, tree"),
     "variant": ("record.json", {"variant.text": "kinder"}, "commitment"),
     "result": ("result.json", {"compositeScore": 99}, "compositeScore: recorded 99.0, found 0.0"),
+    "wording": ("result.json", {"findings.0.message": "All is well."}, "All is well"),
     "scenario": ("scenario.json", {"floor": 1}, "scenario"),
 }
 
@@ -91,6 +92,12 @@ def test_each_edit_is_caught(cli, gameless, name):
     edit(gameless / file, changes)
     done = cli("verify", gameless, *FLAGS)
     assert (done.code, words in done.out) == (1, True), done.out + done.err
+
+
+def test_another_releases_wording_is_no_difference_but_its_score_is(cli, gameless):
+    for changes, code in (({"components.stopCondition.detail": "older words"}, 0), ({"workflowScore": 1}, 1)):
+        write(gameless / "views.json", {"views": {"result.json": file_digest(edit(gameless / "result.json", changes))}})
+        assert cli("verify", gameless, *FLAGS).code == code
 
 
 def test_an_edited_page_is_caught(cli, gameless):

@@ -20,8 +20,8 @@ def _worse(track: TrackResult) -> bool:
     return track.losses > track.wins and (track.mean or 0) < 0
 
 
-def climb(tracks: Sequence[TrackResult], valid: int, planned: int) -> Claim:
-    """`tracks` hold the results of the `valid` pairs."""
+def climb(tracks: Sequence[TrackResult], valid: int, planned: int, blocked: int) -> Claim:
+    """`tracks` hold the results of the `valid` pairs. In `blocked` of them, lane B's run cannot be ranked."""
     if not valid:
         return Claim("calibration only", "no pair is valid")
     mechanical = next(track for track in tracks if track.track == "mechanical")
@@ -34,6 +34,8 @@ def climb(tracks: Sequence[TrackResult], valid: int, planned: int) -> Claim:
         return Claim("directional signal", f"B is not significantly better on the primary track, {primary.track}")
     if against := [t.track for t in tracks if _worse(t) and (t.significant or t is mechanical)]:
         return Claim("directional signal", f"the tracks disagree: B is worse on {' and '.join(against)}")
+    if 2 * blocked > valid:
+        return Claim("directional signal", "most of B's runs are blocked from ranking")
     if valid < planned:
         # Otherwise one could stop at a lucky moment, or spoil the pairs that B lost.
         return Claim("directional signal", f"only {valid} of the {planned} frozen pairs are valid")

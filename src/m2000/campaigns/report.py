@@ -37,7 +37,7 @@ def campaign_report(file: Path, store: Store) -> CampaignReport:
         found = {pair.pair_id: d for pair in valid or pairs if (d := pair.difference(track)) is not None}
         note = marks.note if track == "visual" else ""
         tracks.append(compare(track, found, campaign.decision_rules, len(campaign.tracks), note))
-    claim = climb(tracks, len(valid), len(pairs))
+    claim = climb(tracks, len(valid), len(pairs), sum(not pair.lanes["B"].ranked for pair in valid))
     if not valid:
         first = next((reason for pair in pairs for reason in pair.reasons), None)
         claim = Claim(claim.rung, f"{claim.because}; {first}" if first else "no pair is finished")

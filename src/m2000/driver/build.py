@@ -36,9 +36,9 @@ class Site:
     sandboxed: bool
     hidden: Sequence[Path] = ()
 
-    def playing(self, argv: Sequence[str], **env: str) -> Launch:
+    def playing(self, argv: Sequence[str], bare: bool = False, **env: str) -> Launch:
         launch = Launch(argv, self.folder, {**self.env, **env})
-        return confine_game(launch, [self.folder], hidden=self.hidden) if self.sandboxed else launch
+        return confine_game(launch, [self.folder], hidden=self.hidden, bare=bare) if self.sandboxed else launch
 
     def building(self, argv: Sequence[str], **env: str) -> Launch:
         """A command that may write to the folder, and use the crates that were fetched."""
@@ -62,7 +62,7 @@ def cargo_run_at(driver: Driver) -> int | None:
 
 
 def prepare(site: Site, driver: Driver, seconds: float = BUILD_SECONDS, own_binary: bool = False) -> Launch:
-    """With `own_binary`, only a file that this build made in `target/` will do."""
+    """With `own_binary`, only a file that this build made in `target/` will do, and it is played without other programs."""
     position = cargo_run_at(driver)
     if position is None:
         return site.playing([driver.command, *driver.args])
@@ -78,7 +78,7 @@ def prepare(site: Site, driver: Driver, seconds: float = BUILD_SECONDS, own_bina
     package, binary, *arguments = printed
     if own_binary and not is_inside(site.folder / binary, site.folder / "target"):
         raise BuildError("the binary is not in target/; remove `runner` and `target-dir` from the cargo configuration")
-    return site.playing([str(site.folder / binary), *arguments], CARGO_MANIFEST_DIR=package)
+    return site.playing([str(site.folder / binary), *arguments], bare=own_binary, CARGO_MANIFEST_DIR=package)
 
 
 def _failure(built: Finished, seconds: float) -> str:

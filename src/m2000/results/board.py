@@ -44,6 +44,7 @@ class Entry:
         if not words:
             unranked = "not a contender scenario" if first.run and not first.contender_scenario else "not replayed"
             words.append("ranked" if first.contends else unranked)
+        words += dict.fromkeys(caveat for standing in self.standings for caveat in standing.caveats)
         if self.blocked_beside:
             words.append(f"{self.blocked_beside} blocked, shown apart")
         return "; ".join(words)

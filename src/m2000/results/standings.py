@@ -1,6 +1,6 @@
 """From the spine's rows to scored standings. Every row is scored again on the way."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -43,6 +43,7 @@ class Standing:
     variant: str = ""
     workflow: float | None = None
     run: RunFolder | None = None
+    caveats: Sequence[str] = ()
 
     @property
     def contends(self) -> bool:
@@ -122,6 +123,7 @@ def _conducted(row: Row, root: Path) -> Standing:
         variant=record.variant.text or "",
         workflow=result.workflow_score,
         run=folder,
+        caveats=record.caveats,
     )
 
 

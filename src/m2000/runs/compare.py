@@ -1,6 +1,6 @@
 """Comparing recorded verdicts and results with replayed ones."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -51,16 +51,17 @@ def _audit(judgement: Judgement) -> str:
     return f"{_word(audit.passed)} (real: {', '.join(audit.sound) or 'nothing'})" if audit else "none"
 
 
-def value_differences(recorded: Any, replayed: Any, subject: str) -> Iterator[Difference]:
-    """Each place at which two JSON values differ."""
+def value_differences(recorded: Any, replayed: Any, subject: str, skipped: Collection[str]) -> Iterator[Difference]:
+    """Each place at which two JSON values differ, but under the `skipped` keys."""
     if isinstance(recorded, dict) and isinstance(replayed, dict):
         for key in {**recorded, **replayed}:
-            yield from value_differences(recorded.get(key), replayed.get(key), f"{subject}.{key}")
+            if key not in skipped:
+                yield from value_differences(recorded.get(key), replayed.get(key), f"{subject}.{key}", skipped)
     elif isinstance(recorded, list) and isinstance(replayed, list):
         if len(recorded) != len(replayed):
             yield Difference(subject=subject, recorded=f"{len(recorded)} entries", replayed=str(len(replayed)))
         else:
-            for index, pair in enumerate(zip(recorded, replayed, strict=True)):
-                yield from value_differences(*pair, f"{subject}[{index}]")
+            for index, (old, new) in enumerate(zip(recorded, replayed, strict=True)):
+                yield from value_differences(old, new, f"{subject}[{index}]", skipped)
     elif recorded != replayed:
         yield Difference(subject=subject, recorded=quoted(recorded, 80), replayed=quoted(replayed, 80))

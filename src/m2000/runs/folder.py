@@ -77,7 +77,7 @@ class RunFolder:
         return self.load(VIEWS, Views).views if self.digest_of(VIEWS) else {}
 
     def add_views(self, files: Mapping[str, bytes]) -> None:
-        """Store pictures or a page. No score rests on them, but a replay notices when one was edited."""
+        """Store a result, pictures or a page. No score rests on them, but a replay notices when one was edited."""
         views = {**self.views(), **{name: digest(content) for name, content in files.items()}}
         self.write(VIEWS, Views(views=dict(sorted(views.items()))).to_json())
         for name, content in files.items():

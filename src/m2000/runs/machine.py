@@ -52,7 +52,7 @@ def opened(folder: RunFolder, setup: Setup | None, host: Host) -> Iterator["Run 
             yield None
         if folder.record().finished:
             if not folder.file(RESULT).exists():
-                folder.write(RESULT, play_back(folder).result.to_json())
+                folder.add_views({RESULT: play_back(folder).result.to_json().encode()})
             remove(room.path)
 
 

@@ -20,6 +20,8 @@ from m2000.system.git import GitError
 from m2000.system.places import state_folder
 from m2000.system.trees import scratch
 
+_WORDING = ("detail", "message", "because", "warnings")
+
 
 def verify_run(folder: RunFolder, sandboxed: bool, say: Callable[[str], None]) -> Verification:
     record, comparison = folder.finished_record(), Comparison()
@@ -82,7 +84,7 @@ def _history_faults(history: History, played: Played, previous: str) -> Iterator
 
 def _edited_views(folder: RunFolder) -> Iterator[Difference]:
     for name, recorded in folder.views().items():
-        if (found := folder.digest_of(name)) and found != recorded:
+        if name != RESULT and (found := folder.digest_of(name)) and found != recorded:
             yield Difference(subject=name, recorded=recorded[:19], replayed=found[:19])
 
 
@@ -90,4 +92,8 @@ def _result_faults(folder: RunFolder, playback: Playback) -> list[Difference]:
     stored = folder.load(RESULT, CheckedResult)
     if playback.damage:
         return []  # the damage itself changes the score, which would only repeat it
-    return list(value_differences(stored.model_dump(mode="json"), playback.result.model_dump(mode="json"), RESULT))
+    # Another release may word a result differently. So wording is compared only if the file is not as it was written.
+    skipped = _WORDING if folder.views().get(RESULT) == folder.digest_of(RESULT) else ()
+    return list(
+        value_differences(stored.model_dump(mode="json"), playback.result.model_dump(mode="json"), RESULT, skipped)
+    )

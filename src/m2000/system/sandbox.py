@@ -25,7 +25,8 @@ class Limits(NamedTuple):
 PLAY = Limits(2 * GIB, 128)
 BUILD = Limits(8 * GIB, 1024)
 
-_SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib64", "/opt", "/nix", "/etc/alternatives", "/etc/ld.so.cache")
+_LIBRARIES = ("/usr/lib", "/usr/lib64", "/lib", "/lib64", "/nix", "/etc/ld.so.cache")
+_SYSTEM = (*_LIBRARIES, "/usr", "/bin", "/sbin", "/opt", "/etc/alternatives")
 _NETWORK = ("/etc/resolv.conf", "/etc/hosts", "/etc/nsswitch.conf", "/etc/ssl", "/etc/pki")
 _NAMESPACES = ("--unshare-pid", "--unshare-ipc", "--unshare-uts", "--unshare-cgroup-try", "--die-with-parent")
 
@@ -47,9 +48,16 @@ def confine_game(
     limits: Limits = PLAY,
     network: bool = False,
     hidden: Iterable[Path] = (),
+    bare: bool = False,
 ) -> Launch:
-    """`launch` with only the system, the toolchains, the given folders and a small /tmp of its own."""
-    shown = _outermost([*map(Path, _SYSTEM + _NETWORK * network), *toolchains()])
+    """`launch` with only the system, the toolchains, the given folders and a small /tmp of its own.
+
+    A `bare` one has the system's libraries and none of its programs, so that it cannot hand over to an interpreter.
+    """
+    if bare:
+        shown = _outermost(map(Path, (*_LIBRARIES, _program("prlimit"), _program("setpriv"))))
+    else:
+        shown = _outermost([*map(Path, _SYSTEM + _NETWORK * network), *toolchains()])
     masked = [path for path in (*hidden, cache_folder(), state_folder()) if any(map(path.is_relative_to, shown))]
     options = [
         *_NAMESPACES,

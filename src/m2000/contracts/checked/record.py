@@ -78,7 +78,7 @@ class Commands(Part):
 
 
 class Views(Document):
-    """The digests of the files that only show a run: its page and its pictures."""
+    """The digests of the files that are derived from a run: its result, its page and its pictures."""
 
     noun: ClassVar[str] = "list of views"
 
@@ -110,6 +110,16 @@ class CheckedRecord(Document):
     @property
     def finished(self) -> bool:
         return self.variant.text is not None
+
+    @property
+    def caveats(self) -> list[str]:
+        """What a reader must know before comparing this run with another."""
+        facts = {
+            "own starting files": self.entrant.starting_files,
+            "own time limit": self.phase_timeout,
+            "entrant not confined": not all(phase.turn.sandboxed for phase in self.phases),
+        }
+        return [caveat for caveat, holds in facts.items() if holds]
 
     def faults(self) -> Iterator[Fault]:
         if self.finished and (self.current or not self.first_commit or not self.variant.salt):
