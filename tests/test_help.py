@@ -45,7 +45,8 @@ def test_docs_name_real_commands_and_files(page):
         for line in re.findall(r"^m2000 (?:.*\\\n)*.*", block, re.MULTILINE):
             assert_fits(line)
     for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
-        assert (linked := page.parent / target if target else page).exists(), target
+        linked = page.parent / target if target else page
+        assert linked.exists(), target
         if anchor:
             headings = re.findall("^#+ (.*)", linked.read_text(encoding="utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]

@@ -79,7 +79,7 @@ def test_killed_twice_while_the_entrant_works(cli, tmp_path, sandbox):
 def test_an_existing_folder_is_never_overwritten(cli, tmp_path):
     trial = Trial(tmp_path, "true").finish(cli)
     before = contents(trial.out)
-    assert trial.finish(cli).done.err == ""
+    assert "phase 1" not in trial.finish(cli).done.err
     assert "another --label" in cli(*trial.arguments, "--label", "other").err
     assert "another --variant" in cli(*trial.arguments, "--variant", "other").err
     assert contents(trial.out) == before

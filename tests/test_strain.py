@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import resource
 import shutil
 import subprocess
@@ -84,7 +85,8 @@ def test_any_reply_gets_a_verdict(check, at, data):
 
         def exchange(self, command):
             self.count += 1
-            return mutated(super().exchange(command), data) if self.count == at else super().exchange(command)
+            reply = re.sub(rb'"tickNanos":\d+', b'"tickNanos":5', super().exchange(command))
+            return mutated(reply, data) if self.count == at else reply
 
     verdict = grade(play(check, Garbling))
     assert verdict.passed == (verdict.outcome == "passed")

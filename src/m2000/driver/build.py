@@ -62,7 +62,7 @@ def cargo_run_at(driver: Driver) -> int | None:
 
 
 def prepare(site: Site, driver: Driver, seconds: float = BUILD_SECONDS, own_binary: bool = False) -> Launch:
-    """With `own_binary`, only a file that this build made in `target/` will do, and it is played without other programs."""
+    """With `own_binary`, only a file that this build made in `target/` is played, and without other programs."""
     position = cargo_run_at(driver)
     if position is None:
         return site.playing([driver.command, *driver.args])

@@ -63,7 +63,7 @@ def _stored(path: Path) -> Judgement | None:
 
 
 def _failed_on_time(verdict: CheckVerdict) -> bool:
-    return any(failure.source == "host-bound" for failure in verdict.failures)
+    return {failure.source for failure in verdict.failures} == {"host-bound"}
 
 
 def _patient_verdicts(judge: Judge) -> dict[str, CheckVerdict]:
