@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -48,8 +49,11 @@ class Cluster:
 
     def at_work(self, name):
         """The folders of the worker's runs that are in their first two phases."""
-        begun = (path.parent.parent for path in self.folder.glob(f"{name}/m2000/lanes/*/run/phases"))
-        return [job for job in begun if not (job / "run/phases/03-recovery").exists()]
+        jobs = []
+        with suppress(FileNotFoundError):  # a finished run is being removed
+            for record in self.folder.glob(f"{name}/m2000/lanes/*/run/record.json"):
+                jobs += [record.parent.parent] * (len(read(record)["phases"]) < 2)
+        return jobs
 
     def _start(self, name, *arguments, **env):
         env["DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT"] = "5s"  # how long a dead worker is waited for
@@ -81,8 +85,8 @@ def test_killing_a_worker_and_then_the_coordinator_loses_nothing(cluster, tmp_pa
     with subprocess.Popen([*COMMAND, "campaign", "run", remote.file, "--scheduler", cluster.address]) as coordinator:
         wait_until(lambda: remote.run_ids() and cluster.at_work("doomed"))
         doomed.kill()
-        wait_until(lambda: len(remote.run_ids()) >= 3 and cluster.at_work("survivor"))
-        [job] = cluster.at_work("survivor")
+        wait_until(lambda: len(remote.run_ids()) >= 3)
+        [job] = wait_until(lambda: cluster.at_work("survivor"))
         coordinator.kill()
     wait_until((job / "done").exists)
     stored, uncollected = remote.run_ids(), read(job / "run" / "record.json")["runId"]
