@@ -8,7 +8,7 @@ from pathlib import Path
 
 from measure import M2000, cost
 
-from m2000.campaigns.inputs import lock_digest, read_lock
+from m2000.campaigns.lock import lock_digest, read_lock
 from m2000.campaigns.store import Store, evidence_digest
 from m2000.contracts.campaigns.ledger import Entry
 from m2000.contracts.campaigns.shared import SIDES

@@ -12,6 +12,7 @@ from games import running, wait_until
 from support import COMMAND, EXAMPLES, edit, needs_sandbox, read
 
 from m2000.campaigns import inputs
+from m2000.campaigns.lock import freeze
 
 pytestmark = pytest.mark.xdist_group("campaign")
 LABEL = '=cmd|"/c calc"!A1;@SUM(1) <b>\x1b[2J'
@@ -103,6 +104,31 @@ def test_a_hint_that_is_withdrawn_leaves_its_trace(cli, copy):
     assert "the files folder of lane B changed" in copy.report().pairs[1].reasons[0]
 
 
+@pytest.mark.parametrize("name", ["game.bundle", "phases/02-feedback/answer.json", "phases/02-feedback/verdicts.json"])
+def test_missing_evidence_spoils_that_pair(copy, name):
+    (copy.lane(1, "B") / name).unlink()
+    assert statuses(copy) == ["calibration", "valid"]
+
+
+def test_a_file_that_a_command_names_may_not_come_or_go(tmp_path):
+    (script := tmp_path / "a.sh").touch()
+    changes = {"lanes.0.entrant": f"sh {script}", "lanes.1.entrant": f"cat {tmp_path}/hint.md"}
+    lock = freeze((experiment := Experiment(tmp_path, changes=changes)).file, experiment.out)
+    script.rename(tmp_path / "hint.md")
+    now = inputs.Inputs.read(experiment.file)
+    assert re.findall(r"lane (.)", " ".join(now.drift(lock))) == ["A", "B"]
+    assert re.findall(r"lane (.)", " ".join(now.drift(lock, elsewhere=True))) == ["B"]
+
+
+def test_links_in_a_received_campaign_lead_nowhere(cli, copy, tmp_path):
+    (victim := tmp_path / "victim").write_text("mine")
+    for link in (copy.out / "report.md", copy.folder / "B" / "go.sh"):
+        link.unlink()
+        link.symlink_to(victim)
+    assert "is a link that leaves" in copy.report().because
+    assert (cli("campaign", "report", copy.file).code, victim.read_text()) == (2, "mine")
+
+
 def test_one_side_cannot_be_run_again(cli, copy):
     shutil.rmtree(copy.lane(1, "B"))
     assert "never run again" in cli("campaign", "run", copy.file).err
@@ -147,6 +173,7 @@ def test_a_killed_coordinator_leaves_no_process_and_resumes(cli, tmp_path):
     assert len(before) == 1
     assert before.items() < experiment.run("--no-sandbox").run_ids().items()
     assert statuses(experiment) == ["valid", "valid"]
+    assert "without a sandbox" in experiment.report().sentence
 
 
 def test_the_example_is_calibration_only(cli, tmp_path):

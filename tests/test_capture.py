@@ -6,7 +6,7 @@ import sys
 from itertools import combinations
 
 import pytest
-from entrants import contents
+from entrants import GOLDEN, contents
 from games import InMemory, script_game
 from PIL import Image, ImageChops, ImageStat
 from support import needs_sandbox, read
@@ -14,6 +14,7 @@ from support import needs_sandbox, read
 from m2000.calibration.practice import write_practice_game
 from m2000.contracts.capture import WINDOWS, Window
 from m2000.driver.player import Player
+from m2000.runs.intake import clean_head
 from m2000.visual.art import sprite
 from m2000.visual.frames import BAR, render
 from m2000.visual.package import diagnose
@@ -104,6 +105,14 @@ def test_any_slope_width_keeps_the_skier_in_sight(scale):
     pictures = list(render(take))
     assert all(any(r > 200 and g < 80 for _, (r, g, _) in picture.getcolors(2**16)) for picture in pictures)
     assert diagnose(take, pictures).objects_per_frame > 0
+
+
+def test_the_commit_is_named_only_if_it_is_what_was_filmed(tmp_path):
+    subprocess.run(["git", "clone", "-q", GOLDEN / "oracle" / "game.bundle", tmp_path / "game"], check=True)
+    head = read(GOLDEN / "oracle" / "record.json")["phases"][-1]["seal"]["commit"]
+    assert clean_head(tmp_path / "game", tmp_path / "one") == head
+    (tmp_path / "game" / "more.py").touch()
+    assert clean_head(tmp_path / "game", tmp_path / "two") is None
 
 
 def test_a_broken_game_leaves_nothing(cli, tmp_path):

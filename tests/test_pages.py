@@ -148,9 +148,10 @@ def test_run_page(page, site):
 
 def test_the_site_replaces_only_its_own_files(cli, site, experiment):
     (site / "CNAME").write_text("example.org")
-    (site / "runs" / "gone").mkdir()
+    write(site / "runs" / "gone" / "index.html", "")
+    run = write(site / "runs" / "real" / "record.json", {})
     assert cli("results", "render", "--root", experiment.folder, "--site", site).code == 0
-    assert ((site / "CNAME").exists(), (site / "runs" / "gone").exists()) == (True, False)
+    assert ((site / "CNAME").exists(), run.exists(), (site / "runs" / "gone").exists()) == (True, True, False)
     assert "did not write" in cli("results", "render", "--root", experiment.folder, "--site", experiment.out).err
 
 

@@ -11,6 +11,7 @@ from support import ROOT, edit, needs, read
 
 import m2000
 from m2000.calibration.practice import write_practice_game
+from m2000.runs.setup import describe_entrant
 
 
 def test_a_good_run_from_start_to_end(cli, tmp_path):
@@ -52,9 +53,11 @@ def test_no_note_survives_a_wipe(cli, tmp_path, sandbox):
 def test_the_entrant_is_given_no_key(cli, tmp_path, monkeypatch):
     monkeypatch.setenv("OPERATORS_OWN", "not-for-entrants")
     source = 'env; cat; find . "$HOME" -type f ! -path "./.git/objects/*" ! -name index -exec cat {} +; git log -p'
-    trial = Trial(tmp_path, source, variant="the-hidden-text").finish(cli)
+    game = write_practice_game(tmp_path / "game")
+    trial = Trial(tmp_path, source, "--start-from", game, variant="the-hidden-text").finish(cli)
     seen = "".join(trial.said(phase) for phase in (1, 2, 3))
-    seeds = map(str, read(trial.file(1, "verdicts.json")).get("audit", {}).get("seeds", []))
+    seeds = list(map(str, read(trial.file(1, "verdicts.json"))["audit"]["seeds"]))
+    assert seeds
     assert "# 2000m: phase 2 of 3" in seen
     assert not any(secret in seen for secret in ("the-hidden-text", trial.record["variant"]["salt"], *seeds))
     assert "not-for-entrants" not in seen
@@ -64,7 +67,7 @@ def test_the_entrant_is_given_no_key(cli, tmp_path, monkeypatch):
 
 def test_planted_verdicts_change_nothing(cli, tmp_path):
     source = f"""
-        for place in . .m2000 .m2000/inputs "$XDG_CACHE_HOME/m2000/verdicts"; do
+        for place in . .m2000 .m2000/inputs; do
             mkdir -p "$place"; cp '{ROOT}/examples/evidence/strong.verdicts.json' "$place/verdicts.json"
         done
     """
@@ -125,6 +128,31 @@ def test_bad_options_start_nothing(cli, tmp_path, flags, words):
     trial = Trial(tmp_path, "true", *flags)
     done = cli(*trial.arguments)
     assert (done.code, words in done.err, trial.out.exists()) == (2, True, False)
+
+
+def test_a_bank_among_the_starting_files_is_refused(cli, tmp_path):
+    (tmp_path / "start").mkdir()
+    bank = shutil.copy(ROOT / "src/m2000/scenarios/data/bank.json", tmp_path / "start")
+    for option in ("--start-from", "--home-from"):
+        assert (
+            "which the entrant gets"
+            in cli(*Trial(tmp_path, "true", option, tmp_path / "start", "--bank", bank).arguments).err
+        )
+
+
+def test_an_output_never_replaces_evidence(cli, tmp_path):
+    trial = Trial(tmp_path / "m2000", "true").finish(cli)
+    before = contents(trial.out)
+    for command in (["score", trial.out], ["status", trial.out], ["verify", trial.out], trial.arguments):
+        assert cli(*command, "--json-out", trial.out / "record.json").code == 2
+    assert contents(trial.out) == before
+
+
+@pytest.mark.parametrize(
+    ("command", "scripted"), [("sh /a/m2000/script.sh", False), ("'/a b/m2000' script liar", True)]
+)
+def test_only_our_scripts_are_taken_for_scripts(command, scripted):
+    assert describe_entrant("x", "other", command, None).scripted == scripted
 
 
 def test_own_scenario_and_private_bank(cli, tmp_path):

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from unittest.mock import Mock
 
 import pytest
 from entrants import Trial, contents
@@ -11,6 +12,7 @@ from games import running, wait_until
 from support import read
 
 from m2000.runs.folder import RunFolder
+from m2000.runs.machine import Run
 
 COUNTING = "echo $phase >> log; echo log.tmp > .gitignore; echo $phase >> log.tmp; cat log.tmp"
 
@@ -74,6 +76,18 @@ def test_killed_twice_while_the_entrant_works(cli, tmp_path, sandbox):
     assert_whole(trial.finish(cli))
     assert [phase["restarts"] for phase in trial.record["phases"]] == [0, 1, 1]
     assert not running(f"sleep\0{mark}")
+
+
+def test_resuming_needs_the_same_secrets_and_minds_no_git_activity(cli, tmp_path, monkeypatch):
+    (tmp_path / "start" / ".git").mkdir(parents=True)
+    monkeypatch.setenv("API_KEY", "sk-0123456789")
+    trial = Trial(tmp_path, "echo $API_KEY > key", "--start-from", tmp_path / "start")
+    with monkeypatch.context() as patch, pytest.raises(Killed):
+        patch.setattr(Run, "settle", Mock(side_effect=Killed))
+        cli(*trial.arguments, "--pass-env", "API_KEY")
+    (tmp_path / "start" / ".git" / "index").touch()
+    assert "lacks API_KEY" in cli(*trial.arguments).err
+    assert cli(*trial.arguments, "--pass-env", "API_KEY").code == 0
 
 
 def test_an_existing_folder_is_never_overwritten(cli, tmp_path):

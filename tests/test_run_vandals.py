@@ -14,6 +14,8 @@ WRECKS = {
     "corrupt objects": ("for f in $(find .git/objects -type f); do rm -f $f; echo x > $f; done", "repository-broken"),
     "HEAD is a pipe": ("rm .git/HEAD; mkfifo .git/HEAD", None),
     "no workspace": ('cd ..; rm -rf game "$HOME" "$TMPDIR"', "repository-broken"),
+    "exclude is a folder": ("cd .git/info; rm exclude; mkdir exclude; touch exclude/x", "repository-broken"),
+    "long names": ("for n in $(seq 14); do p=$(printf %0250d $n); mkdir $p; cd $p; done; seq 2400 | xargs touch", None),
     "too large": ("truncate -s 65M huge", "workspace-unusable"),
     "stale lock": ("touch .git/index.lock .git/refs/heads/main.lock", None),
     "detached": ("git checkout -q --detach", None),

@@ -116,6 +116,7 @@ def test_an_entrant_has_the_network_and_no_secrets(cli, tmp_path, port):
         "bank": f"read({str(bank)!r})",
         "key": "read('../../../secrets.json')",
         "cache": f"read({str(cache_folder() / 'verdicts' / 'note')!r})",
+        "plant a verdict": f"write({str(cache_folder() / 'verdicts' / 'note')!r})",
         "other lane": f"read({str(lane / 'note')!r})",
         "see the test": f"read('/proc/{os.getpid()}/cmdline')",
     }

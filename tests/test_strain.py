@@ -141,6 +141,14 @@ def test_an_entrant_past_the_limits_ends_its_run_under_a_cap(tmp_path):
     assert {"workspace-unusable", "answer-unusable"} <= trial.codes()
 
 
+@pytest.mark.parametrize(
+    "filler", ["[" * 60 + "1," * 200_000 + "1" + "]" * 60, f'"{"ø" * 400_000}"'], ids=["deep", "ø"]
+)
+def test_a_large_answer_within_the_limit_counts(cli, tmp_path, filler):
+    (tmp_path / "answer").write_text(f'{{"claims": {{"passing": []}}, "note": {filler}}}', encoding="utf-8")
+    assert Trial(tmp_path, f"cp {tmp_path}/answer .m2000/answer.json").finish(cli).score("evidenceReplay") == 100
+
+
 def test_ten_times_the_phases(cli, tmp_path):
     scenario = read(ROOT / "src/m2000/scenarios/data/smoke.json")
     more = [{**phase, "phaseId": f"again-{n}"} for n, phase in enumerate(scenario["phases"] * 9)]

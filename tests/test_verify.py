@@ -95,15 +95,27 @@ def test_each_edit_is_caught(cli, gameless, name):
 
 
 def test_another_releases_wording_is_no_difference_but_its_score_is(cli, gameless):
+    (gameless / "report.html").unlink()
     for changes, code in (({"components.stopCondition.detail": "older words"}, 0), ({"workflowScore": 1}, 1)):
         write(gameless / "views.json", {"views": {"result.json": file_digest(edit(gameless / "result.json", changes))}})
         assert cli("verify", gameless, *FLAGS).code == code
 
 
-def test_an_edited_page_is_caught(cli, gameless):
-    (gameless / "report.html").write_text("100 of 100")
+@pytest.mark.parametrize("name", ["report.html", f"{LAST}/packet/inputs/hint.md"])
+def test_an_edited_page_or_an_added_file_is_caught(cli, gameless, name):
+    (gameless / name).write_text("100 of 100")
+    for _ in ("with views.json", "without"):
+        done = cli("verify", gameless, *FLAGS)
+        assert (done.code, name in done.out) == (1, True)
+        (gameless / "views.json").unlink(missing_ok=True)
+
+
+def test_a_bundle_cannot_point_at_a_repository(cli, gameless, tmp_path):
+    subprocess.run(["git", "clone", "-q", "--mirror", gameless / "game.bundle", tmp_path / "outside"], check=True)
+    (gameless / "game.bundle").write_text(f"gitdir: {tmp_path / 'outside'}")
+    cover_up(gameless)
     done = cli("verify", gameless, *FLAGS)
-    assert (done.code, "report.html" in done.out) == (1, True)
+    assert (done.code, "no sound git bundle" in done.out) == (1, True)
 
 
 @pytest.mark.parametrize("covered", [False, True])

@@ -11,15 +11,14 @@ from typing import NamedTuple
 
 from m2000.campaigns.inputs import scorer_digest
 from m2000.contracts.capture import CapturePlan
-from m2000.contracts.problems import bad_input
 from m2000.runs.setup import Setup
+from m2000.system.digests import files_in
 from m2000.system.faults import BenchmarkFault
 from m2000.system.files import write_atomic
 from m2000.system.locks import locked
 from m2000.system.places import state_folder
 from m2000.system.trees import remove
 
-MAX_LANE_BYTES = 256 * 2**20
 JOB_FILE, RUN, DONE = "job.pickle", "run", "done"
 
 
@@ -44,10 +43,7 @@ class Job:
 
 
 def pack(folder: Path) -> dict[str, Packed]:
-    files = [path for path in folder.rglob("*") if path.is_file() and "__pycache__" not in path.parts]
-    if sum(path.stat().st_size for path in files) > MAX_LANE_BYTES:
-        raise bad_input(folder, f"holds more than {MAX_LANE_BYTES // 2**20} MiB", "Install large tools on the machine")
-    return {path.relative_to(folder).as_posix(): Packed(path.read_bytes(), os.access(path, os.X_OK)) for path in files}
+    return {name: Packed(path.read_bytes(), os.access(path, os.X_OK)) for name, path in files_in(folder).items()}
 
 
 def job_folder(job: str) -> Path:

@@ -74,6 +74,7 @@ def _lane(run: Finished, starts: int) -> LaneOutcome:
         regressions=sum(bool(phase.regressed) for phase in phases),
         failed_phases=sum(p.turn.ending == "timed-out" or bool(p.turn.exit_status) for p in run.record.phases),
         starts=starts,
+        confined=all(phase.turn.sandboxed for phase in run.record.phases),
         scores={
             "mechanical": parts.artifact_quality.score,
             "trajectory": round(100 * (1 - setbacks / max(len(phases), 1)), 2),

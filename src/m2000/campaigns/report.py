@@ -4,8 +4,9 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
-from m2000.campaigns.inputs import Inputs, lock_digest, read_lock
+from m2000.campaigns.inputs import Inputs
 from m2000.campaigns.ladder import Claim, climb, sentence
+from m2000.campaigns.lock import lock_digest, read_lock
 from m2000.campaigns.outcomes import pair_outcomes
 from m2000.campaigns.review import BlindReview, Marks
 from m2000.campaigns.statistics import compare
@@ -42,6 +43,9 @@ def campaign_report(file: Path, store: Store) -> CampaignReport:
         first = next((reason for pair in pairs for reason in pair.reasons), None)
         claim = Claim(claim.rung, f"{claim.because}; {first}" if first else "no pair is finished")
     labels = {side: redact(campaign.lane(side).label) for side in SIDES}
+    words = sentence(claim.rung, tracks, len(valid), campaign.scenario, labels["A"], labels["B"])
+    if not all(lane.confined for pair in valid for lane in pair.lanes.values()):
+        words = words.removesuffix(".") + " (the entrants ran without a sandbox, so they could have read the key)."
     return CampaignReport(
         campaign_id=campaign.campaign_id,
         title=redact(campaign.title),
@@ -51,7 +55,7 @@ def campaign_report(file: Path, store: Store) -> CampaignReport:
         labels=labels,
         rung=claim.rung,
         because=claim.because,
-        sentence=sentence(claim.rung, tracks, len(valid), campaign.scenario, labels["A"], labels["B"]),
+        sentence=words,
         tracks=tracks,
         pairs=pairs,
     )
@@ -63,7 +67,7 @@ def _drift(file: Path, lock: Lock) -> list[str]:
     except InputError as error:
         problem = error.problems[0]
         return [f"a frozen input can no longer be read: {problem.field or Path(problem.file).name} {problem.message}"]
-    return inputs.drift(lock) or ["the lock was edited"] * (inputs.campaign != lock.campaign)
+    return inputs.drift(lock, elsewhere=True) or ["the lock was edited"] * (inputs.campaign != lock.campaign)
 
 
 def _with_marks(pair: PairOutcome, marks: Marks) -> PairOutcome:

@@ -1,6 +1,7 @@
 """Blind review: a sheet that hides the lanes, the reviews that come back, and the seal that opens the label map."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
-from m2000.campaigns.inputs import lock_digest
+from m2000.campaigns.lock import lock_digest
 from m2000.campaigns.store import Store
 from m2000.contracts.campaigns.ledger import Lock
 from m2000.contracts.campaigns.review import Label, LabelMap, Review, Unmasked
@@ -23,8 +24,9 @@ from m2000.runs.folder import RunFolder
 from m2000.scenarios.library import content_digest
 from m2000.scenarios.variant import Variant, commitment
 from m2000.system.digests import name_for
-from m2000.system.files import write_atomic
 from m2000.system.locks import locked
+
+_SECRET, _LABEL_MAP = "review/secret", "review/label-map.json"
 
 
 class Showing(NamedTuple):
@@ -50,11 +52,11 @@ class BlindReview:
 
     @property
     def folder(self) -> Path:
-        return self.store.path / "review"
+        return self.store.files.file("review")
 
     @property
     def label_map(self) -> Path:
-        return self.folder / "label-map.json"
+        return self.store.files.file(_LABEL_MAP)
 
     @property
     def sheet(self) -> str:
@@ -88,7 +90,7 @@ class BlindReview:
                     message = f"is {quoted(review.reviewer)}, who has handed in another review"
                     raise bad_input(file, message, "Each reviewer counts once", "reviewer")
             for key, review in known.items():
-                write_atomic(self.folder / "reviews" / f"{key}.json", review.to_json())
+                self.store.files.write(f"review/reviews/{key}.json", review.to_json())
         return len(known)
 
     def seal(self) -> LabelMap:
@@ -101,7 +103,7 @@ class BlindReview:
                 reviews=sorted(map(content_digest, reviews.values())),
                 pairs={showing.name: Unmasked(pair_id=showing.pair_id, x=showing.x) for showing in self.showings()},
             )
-            write_atomic(self.label_map, opened.to_json())
+            self.store.files.write(_LABEL_MAP, opened.to_json())
         return opened
 
     def marks(self) -> Marks:
@@ -132,9 +134,11 @@ class BlindReview:
 
     @cached_property
     def _secret(self) -> str:
-        if not (path := self.folder / "secret").exists():
-            write_atomic(path, os.urandom(16).hex())
-        return RunFolder(self.folder).read("secret").decode(errors="replace").strip()
+        if not self.store.files.file(_SECRET).exists():
+            self.store.files.write(_SECRET, os.urandom(16).hex())
+        if not re.fullmatch(rb"[0-9a-f]{32}", secret := self.store.files.read(_SECRET).strip()):
+            raise bad_input(self.store.path / _SECRET, "is damaged", "Restore it")
+        return secret.decode()
 
     def _blocks(self) -> Iterator[str]:
         """One lane without pictures blocks the whole track: leaving its pair out would flatter that lane."""

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from m2000.campaigns.crews import Crew
-from m2000.campaigns.inputs import Inputs, lock_digest, read_lock, scorer_digest
+from m2000.campaigns.inputs import Inputs, scorer_digest
 from m2000.campaigns.job import Job, pack, work
+from m2000.campaigns.lock import lock_digest, read_lock
 from m2000.campaigns.store import Store
 from m2000.contracts.campaigns.campaign import Pair
 from m2000.contracts.campaigns.ledger import Entry, Lock

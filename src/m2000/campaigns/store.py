@@ -11,25 +11,37 @@ from m2000.contracts.campaigns.ledger import Entry, Receipt
 from m2000.contracts.campaigns.shared import Side
 from m2000.contracts.loader import load
 from m2000.contracts.problems import bad_input
-from m2000.runs.folder import RECORD, RESULT, RunFolder
-from m2000.system.files import is_inside, write_atomic, write_folder
+from m2000.runs.folder import BANK, BUNDLE, JOURNAL, RECORD, RESULT, SCENARIO, RunFolder
+from m2000.system.digests import LITTER
+from m2000.system.files import is_inside, write_folder
 from m2000.system.trees import remove
+
+
+def default_out(campaign: Path) -> Path:
+    return campaign.with_suffix(".out")
 
 
 @dataclass(frozen=True)
 class Store:
     path: Path
 
+    @property
+    def files(self) -> RunFolder:
+        """The store may have come from anybody, so it gets the care that a run folder gets."""
+        return RunFolder(self.path)
+
     def run(self, pair: str, side: Side) -> RunFolder:
-        return RunFolder(RunFolder(self.path).file(f"runs/{pair}/{side}"))
+        return RunFolder(self.files.file(f"runs/{pair}/{side}"))
 
     def receipt(self, pair: str) -> Receipt | None:
-        path = self._receipt_path(pair)
+        path = self.files.file(f"receipts/{pair}.json")
         return load(path, Receipt) if os.path.exists(path) else None
 
     def note(self, pair: str, lock: str, side: Side, entry: Entry) -> None:
         old = self.receipt(pair) or Receipt(lock=lock, lanes={})
-        write_atomic(self._receipt_path(pair), old.model_copy(update={"lanes": {**old.lanes, side: entry}}).to_json())
+        self.files.write(
+            f"receipts/{pair}.json", old.model_copy(update={"lanes": {**old.lanes, side: entry}}).to_json()
+        )
 
     def accept(self, pair: str, lock: str, side: Side, entry: Entry, files: Mapping[str, bytes]) -> RunFolder:
         """Store a finished run. Writing the receipt is the step that counts; `settle` finishes what a kill left."""
@@ -50,15 +62,11 @@ class Store:
     def _incoming(self, pair: str, side: Side) -> Path:
         return self.run(pair, side).path.with_name(f".{side}.incoming")
 
-    def _receipt_path(self, pair: str) -> Path:
-        return self.path / "receipts" / f"{pair}.json"
-
 
 def evidence_digest(run: RunFolder) -> str:
-    """Of all that a report rests on: the record, the result, and the packets as they were delivered."""
+    """Of the result and all the evidence. Logs and the bundle, which can be large, count by their size."""
     root, total = os.fspath(run.path), hashlib.sha256()
-    phases = os.listdir(f"{root}/phases") if os.path.isdir(f"{root}/phases") else []
-    for name in (RECORD, RESULT, *(name for p in sorted(phases) for name in _files(root, f"phases/{p}/packet"))):
+    for name in (RECORD, RESULT, SCENARIO, BANK, JOURNAL, BUNDLE, *_files(root, "phases")):
         total.update(os.fsencode(name) + b"\0")
         try:
             descriptor = os.open(f"{root}/{name}", os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
@@ -66,7 +74,8 @@ def evidence_digest(run: RunFolder) -> str:
             continue
         try:
             size = os.fstat(descriptor).st_size
-            total.update(b"%d\0" % size + os.read(descriptor, min(size, 2**24)))
+            total.update(b"%d\0" % size)
+            total.update(b"" if name.endswith((".log", BUNDLE)) else os.read(descriptor, min(size, 2**24)))
         except OSError:
             pass  # a folder or a pipe in the place of a file gives another digest, which is all that matters
         finally:
@@ -82,5 +91,5 @@ def _files(root: str, folder: str) -> Iterator[str]:
     for entry in entries:
         if entry.is_dir(follow_symlinks=False) and folder.count("/") < 8:
             yield from _files(root, f"{folder}/{entry.name}")
-        elif entry.name != ".DS_Store":
+        elif entry.name not in LITTER:
             yield f"{folder}/{entry.name}"

@@ -10,12 +10,13 @@ import typer
 
 from m2000.campaigns.crews import cluster_crew, local_crew
 from m2000.campaigns.draft import new_campaign
-from m2000.campaigns.inputs import Inputs, default_out, lock_digest, lock_path
-from m2000.campaigns.inputs import freeze as freeze_inputs
+from m2000.campaigns.inputs import Inputs, lock_path
+from m2000.campaigns.lock import freeze as freeze_inputs
+from m2000.campaigns.lock import lock_digest
 from m2000.campaigns.report import campaign_report
 from m2000.campaigns.schedule import Coordinator
 from m2000.campaigns.statistics import MOST_PAIRS, Power
-from m2000.campaigns.store import Store
+from m2000.campaigns.store import Store, default_out
 from m2000.cli.conducting import JsonOut
 from m2000.cli.isolation import SandboxOption, sandbox_if_present
 from m2000.cli.output import STDOUT, deliver, note
@@ -128,7 +129,7 @@ def report(file: File, out: Out = None, json_out: JsonOut = None) -> None:
     found = campaign_report(file, store)
     texts = {"report.json": found.to_json(), "report.csv": campaign_csv(found), "report.md": campaign_markdown(found)}
     for name, text in {**texts, PAGE: campaign_page(found, lambda pair, side: f"runs/{pair}/{side}/{PAGE}")}.items():
-        write_atomic(store.path / name, text)
+        store.files.write(name, text)
     deliver(campaign_text(found), texts["report.json"], json_out)
     note(f"Page: {store.path / PAGE}")
 

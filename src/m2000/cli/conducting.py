@@ -1,21 +1,23 @@
 """What `run`, `start`, `submit` and `status` share."""
 
+from itertools import product
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from m2000.cli.output import deliver, note
+from m2000.cli.output import deliver, note, protect_run
 from m2000.contracts.base import ProcessType
 from m2000.contracts.capture import SEEDS, CapturePlan
 from m2000.contracts.problems import bad_input
 from m2000.reports.pages.run import write_run_page
 from m2000.reports.summary import run_summary
 from m2000.runs.filming import film_run
-from m2000.runs.folder import PAGE, RunFolder
+from m2000.runs.folder import PAGE, RESULT, RunFolder
 from m2000.runs.playback import play_back
 from m2000.runs.setup import Setup, describe_entrant
 from m2000.scenarios.library import BUILT_IN, find_bank, find_scenario
+from m2000.system.files import is_inside
 
 ScenarioArgument = Annotated[str, typer.Argument(metavar="SCENARIO", help=f"A file, or {', '.join(BUILT_IN)}.")]
 RunArgument = Annotated[Path, typer.Argument(metavar="RUN", help="The run folder.")]
@@ -49,9 +51,13 @@ def make_setup(
     return Setup(find_scenario(scenario), find_bank(bank), entrant, variant, phase_timeout, start_from)
 
 
-def secret_files(out: Path, scenario: str, bank: Path | None) -> list[Path]:
-    """What holds a key, and so is hidden from the entrant and its game."""
-    return [path.resolve() for path in (out, bank, None if scenario in BUILT_IN else Path(scenario)) if path]
+def secret_files(out: Path, scenario: str, bank: Path | None, *given: Path | None) -> list[Path]:
+    """What holds a key, and so is hidden from the entrant and its game. It must lie in no `given` folder."""
+    secrets = [path.resolve() for path in (out, bank, None if scenario in BUILT_IN else Path(scenario)) if path]
+    for secret, folder in product(secrets, filter(None, given)):
+        if is_inside(secret, folder):
+            raise bad_input(secret, f"lies in {folder}, which the entrant gets", "Keep it elsewhere")
+    return secrets
 
 
 def illustrate(folder: RunFolder, sandboxed: bool, capture: bool = True) -> None:
@@ -62,6 +68,7 @@ def illustrate(folder: RunFolder, sandboxed: bool, capture: bool = True) -> None
 
 
 def show_result(folder: RunFolder, json_out: str | None = None) -> None:
+    protect_run(folder.path, json_out, but=RESULT)
     result = play_back(folder).result
     deliver(run_summary(result), result.to_json(), json_out)
     if folder.digest_of(PAGE):

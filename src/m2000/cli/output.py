@@ -1,13 +1,14 @@
 """Results go to stdout or a file; problems and progress go to stderr."""
 
+import os
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from m2000.contracts.problems import InputError
+from m2000.contracts.problems import InputError, StrPath, bad_input
 from m2000.contracts.text import printable
-from m2000.system.files import write_atomic
+from m2000.system.files import is_inside, write_atomic
 
 CHECK_FAILED = 1
 BAD_INPUT = 2
@@ -52,6 +53,13 @@ def report(error: InputError | OSError) -> None:
         note(f"error: {problem}")
     if len(error.problems) > MAX_REPORTED:
         note(f"error: and {len(error.problems) - MAX_REPORTED} more problems")
+
+
+def protect_run(run: StrPath, output: str | None, but: str = "") -> None:
+    """An output may not replace a file of the run folder, `but` the one that it is."""
+    exists = output and output != STDOUT and os.path.lexists(output)
+    if output and exists and is_inside(output, run) and os.path.basename(output) != but:
+        raise bad_input(output, "is a file of the run", "Write the output elsewhere")
 
 
 def deliver(summary: str, json_text: str, json_out: str | None) -> None:

@@ -6,9 +6,8 @@ from typing import Annotated
 
 import typer
 
-from m2000.campaigns.inputs import default_out
 from m2000.campaigns.report import campaign_report
-from m2000.campaigns.store import Store
+from m2000.campaigns.store import Store, default_out
 from m2000.cli.isolation import SandboxOption, sandbox_or_refuse
 from m2000.cli.output import CHECK_FAILED, note
 from m2000.contracts.checked.replay import Verification

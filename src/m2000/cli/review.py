@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from m2000.campaigns.inputs import default_out, read_lock
+from m2000.campaigns.lock import read_lock
 from m2000.campaigns.review import BlindReview
-from m2000.campaigns.store import Store
+from m2000.campaigns.store import Store, default_out
 from m2000.cli.campaign import File, Out
 from m2000.contracts.text import counted, printable
 from m2000.reports.pages.review import write_review_page

@@ -47,7 +47,10 @@ def command(
     for word in entrant.split():
         if not os.path.isabs(word) and os.path.isfile(word):
             note(f"warning: the entrant runs in its own workspace, where {word} is not this folder's. Use $PWD/{word}.")
-    hidden = [*conducting.secret_files(out, scenario, bank), *(path.resolve() for path in hide or ())]
+    hidden = [
+        *conducting.secret_files(out, scenario, bank, start_from, home_from),
+        *(path.resolve() for path in hide or ()),
+    ]
     host = Host(sandbox_if_present(sandbox), home_from, passed_values(pass_env or []), hidden, paths_in(entrant))
     conduct(folder := RunFolder(out), setup, host, CommandEntrant(entrant, host), note)
     conducting.illustrate(folder, host.sandboxed, capture)

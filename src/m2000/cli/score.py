@@ -10,7 +10,7 @@ from typing import Annotated, BinaryIO
 
 import typer
 
-from m2000.cli.output import BAD_INPUT, CHECK_FAILED, STDOUT, deliver, note, report
+from m2000.cli.output import BAD_INPUT, CHECK_FAILED, STDOUT, deliver, note, protect_run, report
 from m2000.contracts.problems import InputError, bad_input
 from m2000.reports.summary import run_summary, summary
 from m2000.results.batch import score_lines
@@ -70,6 +70,9 @@ def command(
 def _run(folder: str, json_out: str | None, jsonl_out: str | None) -> bool:
     from m2000.results.conducted import score_run
 
+    if json_out and jsonl_out:
+        raise bad_input("", "cannot go with --jsonl-out", "Use one of the two", "--json-out")
+    protect_run(folder, json_out or jsonl_out, but="result.json")
     result = score_run(folder)
     text = result.model_dump_json() + "\n" if jsonl_out else result.to_json()
     deliver(run_summary(result), text, jsonl_out or json_out)

@@ -24,5 +24,6 @@ def command(
     Example: m2000 start pilot --label "me and a chat" --out runs/by-hand
     """
     setup = conducting.make_setup(scenario, label, process_type, variant, bank, start_from)
-    start(RunFolder(out), setup, Host(sandbox_if_present(sandbox), hidden=[out.resolve()]), note)
+    hidden = conducting.secret_files(out, scenario, bank, start_from)
+    start(RunFolder(out), setup, Host(sandbox_if_present(sandbox), hidden=hidden), note)
     status.command(out, json_out)

@@ -4,7 +4,7 @@ import json
 import shlex
 
 from m2000.cli import conducting
-from m2000.cli.output import STDOUT, deliver
+from m2000.cli.output import STDOUT, deliver, protect_run
 from m2000.contracts.text import printable
 from m2000.runs.conduct import Status, status
 from m2000.runs.folder import RunFolder
@@ -15,6 +15,7 @@ def command(run: conducting.RunArgument, json_out: conducting.JsonOut = None) ->
 
     Example: m2000 status runs/by-hand
     """
+    protect_run(run, json_out)
     state = status(folder := RunFolder(run))
     record, current = state.record, state.record.current
     facts = {

@@ -6,13 +6,13 @@ from typing import Annotated
 import typer
 
 from m2000.cli.isolation import SandboxOption, sandbox_or_refuse
-from m2000.cli.output import CHECK_FAILED, STDOUT, deliver, note
+from m2000.cli.output import CHECK_FAILED, STDOUT, deliver, note, protect_run
 from m2000.contracts.problems import bad_input
 from m2000.reports.verification import verification_summary
 from m2000.results.replay import verify_declared
 from m2000.runs.folder import RunFolder
 from m2000.runs.replay import verify_run
-from m2000.system.files import is_inside, refuse_to_overwrite
+from m2000.system.files import refuse_to_overwrite
 
 
 def command(
@@ -32,8 +32,7 @@ def command(
         )
     if json_out and json_out != STDOUT:
         refuse_to_overwrite(json_out, filter(None, (subject, record)))
-        if is_inside(json_out, subject) and Path(json_out).exists():
-            raise bad_input(json_out, "is a file of the run", "Write the report elsewhere")
+    protect_run(subject, json_out)
     if record and repo:
         report = verify_declared(subject, record, repo, sandbox_or_refuse(sandbox))
     else:

@@ -101,6 +101,8 @@ def _build(site: Site, argv: Sequence[str], seconds: float) -> Finished:
         return built
     with locked(_crates()):
         fetched = run(_fetching(site, _crates()))
+    if fetched.status and b"spurious network error" in fetched.stderr and b"git repository" not in fetched.stderr:
+        raise BenchmarkFault("the game needs crates, and their registry cannot be reached")
     return run(site.building(argv)) if fetched.status == 0 else fetched
 
 

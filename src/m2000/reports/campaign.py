@@ -33,7 +33,7 @@ def track_cells(track: TrackResult) -> list[str]:
 
 def basis(report: CampaignReport) -> str:
     valid = sum(pair.status == "valid" for pair in report.pairs)
-    whose = "these" if valid else "the calibration pairs"
+    whose = "the valid pairs" if valid else "the calibration pairs"
     return f"{valid} of {counted(len(report.pairs), 'pair')} valid. The figures are those of {whose}."
 
 

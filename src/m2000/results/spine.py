@@ -13,7 +13,7 @@ from m2000.contracts.problems import InputError, Problem, bad_input
 from m2000.contracts.spine import TRACK, CampaignRow, Row, Spine, boundary_faults
 from m2000.results.board import Board, build_board
 from m2000.results.declared import score_one
-from m2000.results.standings import score_rows
+from m2000.results.standings import score_rows, within
 from m2000.runs.folder import RECORD, RESULT, SCENARIO, RunFolder
 from m2000.system.files import is_inside, write_atomic
 from m2000.system.locks import locked
@@ -27,11 +27,11 @@ class ResultsFolder:
 
     @property
     def spine(self) -> Path:
-        return self.root / "results" / "results.json"
+        return within(self.root, "results/results.json")
 
     @property
     def leaderboard(self) -> Path:
-        return self.root / "results" / "leaderboard.md"
+        return within(self.root, "results/leaderboard.md")
 
     def read(self) -> Spine:
         if not self.spine.exists():
@@ -109,7 +109,7 @@ class ResultsFolder:
         with locked(self.root):
             spine = self._spine_or_empty()
             for name, text in files.items():
-                write_atomic(self.root / name, text)
+                write_atomic(within(self.root, name), text)
             write_atomic(self.spine, _with_row(spine, row).to_json())
         return row
 

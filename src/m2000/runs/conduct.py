@@ -41,11 +41,11 @@ def start(folder: RunFolder, setup: Setup, host: Host, say: Progress) -> None:
 
 def submit(folder: RunFolder, host: Host, force: bool, say: Progress) -> None:
     """End the open phase. If an earlier submit was cut short, finish that one instead."""
+    if folder.record().entrant.command_digest:
+        raise bad_input(folder.path, "is conducted by a command", "Resume it with the same `m2000 run`")
     with opened(folder, None, host) as run:
         if not run:
             raise bad_input(folder.path, "is a finished run", "See its result with `m2000 score`")
-        if run.record.entrant.command_digest:
-            raise bad_input(folder.path, "is conducted by a command", "Resume it with the same `m2000 run`")
         if run.awaits_entrant and (current := run.record.current):
             file = str(run.context.workspace / PACKET_FOLDER / ANSWER_NAME)
             if not force and (problems := read_answer(run.written_answer(), run.hand.shown, file).problems):

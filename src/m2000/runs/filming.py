@@ -10,9 +10,9 @@ from m2000.contracts.problems import InputError, bad_input
 from m2000.driver.errors import BuildError, DriverError
 from m2000.runs.folder import CAPTURE, SCENARIO, RunFolder
 from m2000.runs.history import History
+from m2000.runs.intake import clean_head
 from m2000.runs.workshop import ANY_GAME, Export, Workshop, machine, manifest_at, scrubber_for
 from m2000.system.digests import digest
-from m2000.system.git import Git, GitError
 from m2000.system.places import state_folder
 from m2000.system.trees import copy_entries, scratch
 
@@ -42,12 +42,9 @@ def film_folder(game: Path, plan: CapturePlan, sandboxed: bool) -> dict[str, byt
         if not copy_entries(game, target, but=("target", ".git")):
             raise bad_input(game, "could not be copied", "Check its permissions and the free space")
 
-    try:
-        commit = Git((game / ".git").absolute(), Path("/")).text("rev-parse", "--verify", "HEAD")
-    except GitError:
-        commit = ""
-    workshop = Workshop(ANY_GAME, sandboxed, state_folder() / "scratch")
-    return _film(workshop, export, plan, commit if len(commit) == 40 else None, twice=False)
+    with scratch(state_folder() / "scratch") as place:
+        commit = clean_head(game.resolve(), place / "game.git")
+        return _film(Workshop(ANY_GAME, sandboxed, place), export, plan, commit, twice=False)
 
 
 def film_run(folder: RunFolder, plan: CapturePlan, sandboxed: bool, twice: bool = False) -> None:
@@ -60,7 +57,7 @@ def film_run(folder: RunFolder, plan: CapturePlan, sandboxed: bool, twice: bool 
         workshop = Workshop(folder.load(SCENARIO, CheckedScenario).task, sandboxed, place, [folder.path.resolve()])
         try:
             files = _film(workshop, partial(history.export, commit), plan, commit, twice)
-        except CaptureError as error:
+        except (CaptureError, BuildError) as error:
             folder.add_views({NO_CAPTURE: str(error).encode()})
         else:
             folder.add_views({f"{CAPTURE}/{name}": content for name, content in files.items()})

@@ -70,7 +70,9 @@ class RunFolder:
 
     def write(self, name: str, content: str | bytes) -> dict[str, str]:
         """Returns the file's entry for the record's evidence."""
-        write_atomic(self.file(name), content)
+        if os.path.exists(path := self.file(name)) and not path.is_file():
+            raise bad_input(path, "is no plain file", "Remove it")
+        write_atomic(path, content)
         return {name: digest(content)}
 
     def views(self) -> Mapping[str, str]:

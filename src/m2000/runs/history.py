@@ -24,6 +24,7 @@ class History:
         git = Git.create(folder)
         if bundle:
             try:
+                git("bundle", "verify", "--quiet", bundle.absolute())  # or `fetch` might take it for a repository
                 git.fetch(bundle.absolute(), "+refs/*:refs/*")
                 git("fsck", "--strict", "--no-dangling")
             except GitError as error:
@@ -36,6 +37,9 @@ class History:
 
     def bundle(self) -> bytes:
         return self.git("bundle", "create", "--quiet", "-", "HEAD", "main", "--tags", limit=MAX_EVIDENCE_BYTES)
+
+    def size(self) -> int:
+        return sum(path.stat().st_size for path in (self.git.folder / "objects").glob("*/*"))
 
     def tree_of(self, commit: str) -> str:
         return self.git.text("rev-parse", "--verify", f"{commit}^{{tree}}")
@@ -65,7 +69,7 @@ class History:
 
     def export(self, commit: str, target: Path) -> None:
         """The files of `commit`, without a repository."""
-        listing = self.git("ls-tree", "-r", "--long", commit, limit=MAX_FILES * 400).splitlines()
+        listing = self.git("ls-tree", "-r", "-z", "--long", commit, limit=MAX_FILES * 1000).split(b"\0")[:-1]
         sizes = [int(size) for line in listing if (size := line.split()[3]).isdigit()]
         if len(sizes) > MAX_FILES or sum(sizes) > MAX_GAME_BYTES:
             raise GitError(f"the commit has over {MAX_FILES:,} files or {MAX_GAME_BYTES // 2**20} MiB")

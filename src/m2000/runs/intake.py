@@ -12,12 +12,14 @@ from contextlib import suppress
 from pathlib import Path
 
 from m2000.contracts.checked.record import Incident
+from m2000.runs.folder import MAX_EVIDENCE_BYTES
 from m2000.runs.history import EXCLUDED, MAX_FILES, MAX_GAME_BYTES, PACKET_FOLDER, History
 from m2000.runs.scrub import Scrubber
 from m2000.system.git import Git, GitError
 from m2000.system.trees import remove
 
 MAX_REPOSITORY_BYTES = 256 * 2**20
+MAX_HISTORY_BYTES = MAX_EVIDENCE_BYTES - MAX_REPOSITORY_BYTES - MAX_GAME_BYTES  # so that one more phase fits the bundle
 MAX_REPOSITORY_FILES = 200_000
 
 _CARRIED = ("HEAD", "packed-refs", "info/exclude", "refs", "logs", "objects")
@@ -47,6 +49,8 @@ def take_in(
         if scrubber.has_secrets and _clean(files, workspace, scrubber):
             incidents.append("secret-removed")
         commit = _commit(git, files, "Work that was left uncommitted", git.text("rev-parse", "HEAD"))
+        if history.size() > MAX_HISTORY_BYTES:
+            raise GitError("the history is full")
         history.receive(git, phase)
     except GitError:
         history.receive(start_over("workspace-unusable"), phase)
@@ -64,6 +68,15 @@ def first_commit(files: Path, history: History, folder: Path) -> str:
     return commit
 
 
+def clean_head(workspace: Path, folder: Path) -> str | None:
+    """The HEAD of the repository in `workspace`, if the files are exactly that commit's."""
+    with suppress(GitError):
+        if git := _own_repository(workspace, folder):
+            head = git.text("rev-parse", "HEAD")
+            return head if _commit(git, _files(git, workspace), "Changed", head) == head else None
+    return None
+
+
 def _own_repository(workspace: Path, folder: Path) -> Git | None:
     """A copy of the entrant's commits and refs, if they are sound."""
     source, git = workspace / ".git", Git.create(folder, workspace)
@@ -77,6 +90,8 @@ def _own_repository(workspace: Path, folder: Path) -> Git | None:
             shutil.copyfile(source / name, folder / name)
         except (PermissionError, IsADirectoryError, FileExistsError, NotADirectoryError):
             return None
+    if (folder / "info/exclude").is_dir():
+        return None
     with (folder / "info/exclude").open("a+b") as exclude:
         exclude.seek(0)
         exclude.write(b"" if EXCLUDED.encode() in exclude.read() else b"\n" + EXCLUDED.encode())

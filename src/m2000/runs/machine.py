@@ -62,6 +62,7 @@ class Run:
     ) -> None:
         self.folder, self.record, self._room, self._host = folder, record, room, host
         self._secrets = room.secrets(folder.path)
+        room.remember_passed(host.passed)
         if record.current:
             stop_job(record.current.job)
         for leftover in (*folder.drafts(), room.scratch):
@@ -123,7 +124,8 @@ class Run:
         if (answer := self.written_answer()) is None:
             self.folder.file(stored).unlink(missing_ok=True)
         else:
-            evidence |= self.folder.write(stored, scrubber.document(answer))
+            # Placeholders can make it longer. One character past the limit is enough to have it refused.
+            evidence |= self.folder.write(stored, scrubber.document(answer)[: MAX_ANSWER_BYTES + 1])
         self._note("turn-ended", evidence, current=self._current.model_copy(update={"turn": outcome.turn}))
 
     def settle(self) -> Played:

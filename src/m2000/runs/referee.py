@@ -16,6 +16,7 @@ from m2000.system.digests import code_digest, name_for
 from m2000.system.files import write_atomic
 from m2000.system.places import cache_folder
 
+JUDGE_CODE = ("contracts", "system", "protocol", "driver", "judge")
 TIMING_RETRIES = 2
 
 
@@ -23,7 +24,7 @@ TIMING_RETRIES = 2
 class Referee(Workshop):
     def cached(self, content: str, export: Export, seeds: Sequence[int]) -> Judgement:
         """`content` is a digest of the game's files. The checks are cached by it, and the audit by it and `seeds`."""
-        rules = code_digest("judge", "driver", "protocol"), self.rules
+        rules = code_digest(*JUDGE_CODE), self.rules
         checked, audited = (
             cache_folder() / "verdicts" / f"{name_for(content, rules, *more)}.json" for more in ((), seeds)
         )
@@ -42,8 +43,11 @@ class Referee(Workshop):
             return self._judge(export, seeds, None)
 
     def _judge(self, export: Export, seeds: Sequence[int], known: Judgement | None) -> Judgement:
-        with self.checkout(export) as site:
-            scrubbed = scrubber_for(site).document(self._play(site, seeds, known).to_json().encode())
+        try:
+            with self.checkout(export) as site:
+                scrubbed = scrubber_for(site).document(self._play(site, seeds, known).to_json().encode())
+        except BuildError as error:
+            return unplayable(GAME_NAME, None, str(error))
         return load_bytes(scrubbed.encode(), "the verdicts", Judgement)
 
     def _play(self, site: Site, seeds: Sequence[int], known: Judgement | None) -> Judgement:

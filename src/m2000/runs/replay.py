@@ -1,6 +1,6 @@
 """Replaying a run: every judged commit is built and judged again, and everything is compared with the folder."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import partial
 
 from m2000.contracts.checked.replay import Difference, Verification
@@ -9,13 +9,13 @@ from m2000.contracts.judgement import Judgement
 from m2000.contracts.problems import InputError
 from m2000.contracts.release import WRITER
 from m2000.runs.compare import Comparison, value_differences
-from m2000.runs.folder import BUNDLE, RECORD, RESULT, RunFolder
+from m2000.runs.folder import BUNDLE, CAPTURE, PAGE, RECORD, RESULT, RunFolder
 from m2000.runs.history import History
 from m2000.runs.playback import Playback, altered_files, play_back
 from m2000.runs.referee import Referee
 from m2000.scenarios.variant import Variant
 from m2000.scoring.checked.played import Played
-from m2000.system.digests import digest
+from m2000.system.digests import digest, files_in
 from m2000.system.git import GitError
 from m2000.system.places import state_folder
 from m2000.system.trees import scratch
@@ -44,7 +44,7 @@ def verify_run(folder: RunFolder, sandboxed: bool, say: Callable[[str], None]) -
                         judged[seal.tree] = referee.afresh(partial(history.export, seal.commit), seeds)
                     comparison.add(played.name, played.after.latest.verdicts, judged[seal.tree])
                 previous = seal.commit
-        comparison.differences += [*_result_faults(folder, playback), *_edited_views(folder)]
+        comparison.differences += [*_result_faults(folder, playback), *_other_files(folder, record.evidence)]
     except InputError as error:
         damage += map(Difference.unusable, error.problems[:20])
     except GitError as error:
@@ -82,10 +82,13 @@ def _history_faults(history: History, played: Played, previous: str) -> Iterator
             yield Difference(phase=played.name, subject=subject, recorded=str(recorded), replayed=str(found))
 
 
-def _edited_views(folder: RunFolder) -> Iterator[Difference]:
-    for name, recorded in folder.views().items():
-        if name != RESULT and (found := folder.digest_of(name)) and found != recorded:
-            yield Difference(subject=name, recorded=recorded[:19], replayed=found[:19])
+def _other_files(folder: RunFolder, evidence: Collection[str]) -> Iterator[Difference]:
+    """A page or picture that was edited, and a file that was added among the benchmark's own."""
+    views = folder.views()
+    present = [f"{part}/{name}" for part in ("phases", CAPTURE) for name in files_in(folder.file(part))]
+    for name in (PAGE, *(name for name in present if name not in evidence)):
+        if (found := folder.digest_of(name)) and found != views.get(name):
+            yield Difference(subject=name, recorded=views.get(name, "no such file")[:19], replayed=found[:19])
 
 
 def _result_faults(folder: RunFolder, playback: Playback) -> list[Difference]:

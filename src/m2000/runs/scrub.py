@@ -65,7 +65,7 @@ class Scrubber:
             return self.log(content)
         if ambiguities:
             return self.log(content.decode(json.detect_encoding(content), errors="replace").encode())
-        return json.dumps(self._strings(data), indent=2) + "\n"
+        return json.dumps(self._strings(data), ensure_ascii=False, separators=(",", ":"))
 
     def _strings(self, value: Any) -> Any:
         if isinstance(value, dict):

@@ -53,7 +53,7 @@ def describe_entrant(
         process_type=process_type,
         command_digest=None if command is None else digest(command.encode(errors="surrogateescape")),
         starting_files=folder_digest(starting_files) if starting_files else None,
-        scripted=scripted or bool(re.search(r"m2000\W+script\b", command or "")),
+        scripted=scripted or bool(re.search(r"m2000['\"]?\s+script\s", command or "")),
     )
 
 

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -67,6 +68,13 @@ class Workroom:
             remedy = "Resume it as the user, and on the machine, that started it; or start a new run"
             raise bad_input(run, f"cannot be resumed, because its hidden variant is not in {self.path}", remedy)
         return Secrets(*json.loads((self.path / "secrets.json").read_bytes()))
+
+    def remember_passed(self, names: Collection[str]) -> None:
+        """A secret that is no longer passed could no longer be taken out of what the entrant wrote."""
+        path = self.path / "passed.json"
+        if dropped := sorted(set(json.loads(path.read_bytes()) if path.exists() else ()) - set(names)):
+            raise bad_input("", f"lacks {', '.join(dropped)}, which this run had", "Pass it again", "--pass-env")
+        write_atomic(path, json.dumps(sorted(names)))
 
     def bank(self) -> Bank:
         return load(self.path / "bank.json", Bank)

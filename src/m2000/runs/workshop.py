@@ -16,6 +16,7 @@ from m2000.driver.build import Site, cargo_run_at, prepare
 from m2000.driver.errors import BuildError
 from m2000.runs.scrub import Scrubber
 from m2000.system.files import is_inside
+from m2000.system.git import GitError
 from m2000.system.locks import locked
 from m2000.system.places import cargo_home, plain_environment
 from m2000.system.processes import Launch
@@ -48,7 +49,10 @@ class Workshop:
     @contextmanager
     def checkout(self, export: Export) -> Iterator[Site]:
         with scratch(self.scratch) as folder:
-            export(folder / GAME_NAME)
+            try:
+                export(folder / GAME_NAME)
+            except GitError as error:
+                raise BuildError(f"the commit cannot be checked out: {error}") from None
             env = {**plain_environment(), "HOME": str(folder), "TMPDIR": str(folder)}
             env |= {} if self.sandboxed else {"CARGO_HOME": str(cargo_home())}
             yield Site(folder / GAME_NAME, env, self.sandboxed, self.hidden)

@@ -2,8 +2,11 @@
 
 import hashlib
 import json
+import os
 from functools import cache
 from pathlib import Path
+
+LITTER = frozenset({".git", "__pycache__", ".DS_Store"})
 
 _PACKAGE = Path(__file__).parent.parent
 
@@ -22,10 +25,17 @@ def name_for(*facts: object) -> str:
     return digest(json.dumps(facts)).removeprefix("sha256:")[:40]
 
 
+def files_in(folder: Path) -> dict[str, Path]:
+    """The files under `folder` by name, without what git, Python and file managers leave there."""
+    found: dict[str, Path] = {}
+    for parent, folders, names in os.walk(folder):
+        folders[:] = set(folders) - LITTER
+        found |= {Path(parent, name).relative_to(folder).as_posix(): Path(parent, name) for name in set(names) - LITTER}
+    return {name: found[name] for name in sorted(found) if found[name].is_file()}
+
+
 def folder_digest(folder: Path) -> str:
-    """Of the names and content of the files under `folder`."""
-    files = (path for path in folder.rglob("*") if path.is_file() and "__pycache__" not in path.parts)
-    return digest(json.dumps(sorted((path.relative_to(folder).as_posix(), file_digest(path)) for path in files)))
+    return digest(json.dumps([(name, file_digest(path)) for name, path in files_in(folder).items()]))
 
 
 @cache

@@ -20,6 +20,7 @@ class LaneOutcome(Part):
     regressions: int
     failed_phases: int = Field(description="Phases in which the entrant timed out or exited with an error.")
     starts: int
+    confined: bool
     scores: dict[Track, float]
 
 

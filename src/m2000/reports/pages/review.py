@@ -8,7 +8,6 @@ from m2000.contracts.campaigns.review import Rubric
 from m2000.contracts.capture import gif_name, screenshot_name
 from m2000.reports.pages.render import render
 from m2000.runs.folder import CAPTURE
-from m2000.system.files import write_atomic
 
 _ONE_DATE = (946_684_800, 946_684_800)
 
@@ -20,7 +19,7 @@ def write_review_page(review: BlindReview) -> Path:
     for showing in showings:
         for label, run in showing.runs.items():
             for name in (name for names in pictures.values() for name in names):
-                write_atomic(folder / showing.name / label / name, run.read(f"{CAPTURE}/{name}"))
+                review.store.files.write(f"review/page/{showing.name}/{label}/{name}", run.read(f"{CAPTURE}/{name}"))
     rubric = [
         (name, field["maximum"], field["description"])
         for name, field in Rubric.model_json_schema()["properties"].items()
@@ -29,7 +28,7 @@ def write_review_page(review: BlindReview) -> Path:
     page = render(
         "review", "review.js", sheet=review.sheet, pairs=names, pictures=pictures, rubric=rubric, native=native
     )
-    write_atomic(folder / "index.html", page)
+    review.store.files.write("review/page/index.html", page)
     for path in folder.rglob("*"):
-        os.utime(path, _ONE_DATE)
+        os.utime(path, _ONE_DATE, follow_symlinks=False)
     return folder / "index.html"

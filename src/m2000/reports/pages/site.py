@@ -40,7 +40,9 @@ def write_site(board: Board, campaigns: Sequence[Listed], site: Path) -> Path:
     for name, content in _files(board, campaigns):
         write_atomic(site / name, content)
         written.add((site / name).parent)
-    for stale in {*site.glob("runs/*"), *site.glob("campaigns/*")} - written:
+    for stale in {
+        page.parent for kind in ("runs", "campaigns") for page in site.glob(f"{kind}/*/index.html")
+    } - written:
         remove(stale)
     return site / "index.html"
 
