@@ -86,6 +86,13 @@ def test_validating_and_freezing_start_no_entrant(cli, tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
+def test_a_mistyped_command_uses_up_no_pair(cli, tmp_path):
+    experiment = Experiment(tmp_path, changes={"lanes.1.entrant": f"sh {tmp_path}/mistyped.sh"})
+    cli("campaign", "freeze", experiment.file)
+    done = cli("campaign", "run", experiment.file)
+    assert (done.code, "lane B: starts" in done.err, experiment.out.exists()) == (2, True, False)
+
+
 def test_init_anchors_scripts_draws_seeds_and_overwrites_nothing(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "a.sh").touch()

@@ -37,6 +37,8 @@ def test_a_failed_lane_stays_in_its_pair(copy, finished):
     assert (report.rung, statuses(copy)) == ("directional signal", ["valid", "valid"])
     assert [pair.lanes["A"].failed_phases for pair in report.pairs] == [3, 3]
     assert report.tracks[-1].differences == {"pair-1": 50, "pair-2": 50}
+    assert "its entrant failed" in finished.done.stderr
+    assert "A failed in 3 phases" in finished.done.stdout
     assert re.findall(r"lane (.) began", finished.done.stderr) == ["A", "B", "B", "A"]
     assert read(copy.lane(2, "A") / "record.json")["variant"]["text"] == "2"
 

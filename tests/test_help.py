@@ -24,7 +24,7 @@ COMMANDS = dict(commands())
 
 def assert_fits(line):
     """The line names a command, and only options that it has."""
-    words = shlex.split(line.replace("\\\n", " "), comments=True)[1:]
+    words = shlex.split(line.replace("\\\n", " ").partition(" | ")[0], comments=True)[1:]
     path = max((path for path in COMMANDS if tuple(words[: len(path)]) == path), key=len)
     known = {name for option in COMMANDS[path].params for name in (*option.opts, *option.secondary_opts)}
     assert path, line

@@ -1,5 +1,6 @@
 """`m2000 run`: what an entrant is given, and what counts."""
 
+import json
 import os
 import shutil
 import sys
@@ -7,7 +8,7 @@ import sys
 import pytest
 from entrants import Trial, contents
 from games import RUST_DRIVER, running, rust_game
-from support import ROOT, edit, needs, read
+from support import ROOT, edit, needs, read, write
 
 import m2000
 from m2000.calibration.practice import write_practice_game
@@ -122,12 +123,27 @@ def test_passed_values_never_reach_the_run_folder(cli, tmp_path, monkeypatch):
         (["--pass-env", "HOME"], "would outlive a wipe"),
         (["--label", " "], "--label: is blank"),
         (["--bank", "nowhere.json"], "nowhere.json"),
+        (["--entrant", "no-such-agent --fast"], '"no-such-agent", which does not exist'),
+        (["--entrant", "sh /no/such/script.sh"], "script.sh"),
+        (["--entrant", "./missing.sh"], "missing.sh"),
     ],
 )
 def test_bad_options_start_nothing(cli, tmp_path, flags, words):
     trial = Trial(tmp_path, "true", *flags)
     done = cli(*trial.arguments)
     assert (done.code, words in done.err, trial.out.exists()) == (2, True, False)
+
+
+@pytest.mark.parametrize(
+    "command", ["./agent.sh well", "{}/agent.sh well", "sh '{}/agent.sh' well", "X=1 ./agent.sh well"]
+)
+def test_a_script_is_found_from_a_folder_with_a_space(cli, tmp_path, monkeypatch, command):
+    trial = Trial(tmp_path / "prøve en", "")
+    monkeypatch.chdir(trial.folder)
+    (trial.folder / "agent.sh").write_text("#!/bin/sh\necho $1")
+    (trial.folder / "agent.sh").chmod(0o755)
+    trial.arguments += ["--entrant", command.format(trial.folder)]
+    assert trial.finish(cli).said(1) == "well\n"
 
 
 def test_a_bank_among_the_starting_files_is_refused(cli, tmp_path):
@@ -157,7 +173,7 @@ def test_only_our_scripts_are_taken_for_scripts(command, scripted):
 
 def test_own_scenario_and_private_bank(cli, tmp_path):
     data = ROOT / "src" / "m2000" / "scenarios" / "data"
-    scenario = edit(shutil.copy(data / "smoke.json", tmp_path), {"floor": 9})
+    scenario = edit(write(tmp_path / "ours.json", json.loads(cli("scenario", "smoke").out)), {"floor": 9})
     assert "an id of its own" in cli(*Trial(tmp_path, "true", scenario=scenario).arguments).err
     edit(scenario, {"scenarioId": "our-own"})
     wordings = [{**wording, "text": "Ours: " + wording["text"]} for wording in read(data / "bank.json")["wordings"]]

@@ -78,6 +78,12 @@ def test_killed_twice_while_the_entrant_works(cli, tmp_path, sandbox):
     assert not running(f"sleep\0{mark}")
 
 
+def test_ctrl_c_says_how_to_go_on(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr(Run, "settle", Mock(side_effect=KeyboardInterrupt))
+    done = cli(*Trial(tmp_path, "true").arguments)
+    assert (done.code, "same command resumes" in done.err) == (130, True)
+
+
 def test_resuming_needs_the_same_secrets_and_minds_no_git_activity(cli, tmp_path, monkeypatch):
     (tmp_path / "start" / ".git").mkdir(parents=True)
     monkeypatch.setenv("API_KEY", "sk-0123456789")
@@ -110,7 +116,7 @@ def test_by_hand_gives_what_a_command_gives(cli, tmp_path):
         assert "nothing was submitted" in cli("submit", run).err
         subprocess.run([sys.executable, "-m", "m2000", "script", "oracle"], cwd=state["workspace"], check=True)
         assert cli("validate", f"{state['workspace']}/.m2000/answer.json").code == 0
-        done = cli("submit", run)
+        done = cli("submit", state["workspace"])
     assert contexts[0] == contexts[1] != contexts[2]
     assert "Workflow score" in done.out
     assert read(run / "result.json")["phases"][2]["items"] == []

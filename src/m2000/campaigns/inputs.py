@@ -14,7 +14,7 @@ from m2000.contracts.checked.bank import Bank
 from m2000.contracts.checked.scenario import CheckedScenario
 from m2000.contracts.loader import load
 from m2000.contracts.problems import InputError, bad_input, field_path
-from m2000.runs.entrant import paths_in
+from m2000.runs.command import paths_in
 from m2000.runs.referee import JUDGE_CODE
 from m2000.scenarios.library import BUILT_IN, content_digest, find_bank, find_scenario
 from m2000.system.digests import code_digest, digest, file_digest, files_in, folder_digest

@@ -10,8 +10,9 @@ from pathlib import Path
 
 from m2000.campaigns.job import DONE, JOB_FILE, RUN, Job
 from m2000.contracts.problems import InputError
+from m2000.runs.command import paths_in, require_program
 from m2000.runs.conduct import conduct
-from m2000.runs.entrant import CommandEntrant, passed_values, paths_in
+from m2000.runs.entrant import CommandEntrant, passed_values
 from m2000.runs.filming import film_run
 from m2000.runs.folder import RunFolder
 from m2000.runs.setup import Host
@@ -41,6 +42,7 @@ def _conduct(folder: Path) -> None:
     job: Job = pickle.loads((folder / JOB_FILE).read_bytes())
     folders, run = _unpack(job, folder / "lane"), RunFolder(folder / RUN)
     sandboxed, files = job.sandboxed and not why_missing(), folders.get("files")
+    require_program(job.command, folders.get("startingFiles"), "the entrant")
     named = [*paths_in(job.command), *filter(None, [files])]
     host = Host(sandboxed, folders.get("homeFrom"), passed_values(job.pass_env), job.hidden, named, files)
     setup = replace(job.setup, starting_files=folders.get("startingFiles"))

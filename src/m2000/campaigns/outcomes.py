@@ -72,7 +72,7 @@ def _lane(run: Finished, starts: int) -> LaneOutcome:
         workflow_score=run.result.workflow_score,
         wasted_attempts=sum(wasted),
         regressions=sum(bool(phase.regressed) for phase in phases),
-        failed_phases=sum(p.turn.ending == "timed-out" or bool(p.turn.exit_status) for p in run.record.phases),
+        failed_phases=sum(phase.turn.failed for phase in run.record.phases),
         starts=starts,
         confined=all(phase.turn.sandboxed for phase in run.record.phases),
         scores={

@@ -145,7 +145,9 @@ class BlindReview:
         plan, renderers = self.lock.campaign.visual_track.plan, set()
         for pair, side in ((pair.pair_id, side) for pair in self.lock.campaign.pairs for side in SIDES):
             package = package_of(run := self.store.run(pair, side))
-            if not isinstance(package, Capture):
+            if not run.path.exists():
+                yield f"{pair} lane {side}: it has no run yet; see `m2000 campaign run`"
+            elif not isinstance(package, Capture):
                 yield f"{pair} lane {side}: {package}"
             elif package.plan != plan or package.commit != run.finished_record().phases[-1].seal.commit:
                 yield f"{pair} lane {side}: its capture has other seeds, windows or another commit"

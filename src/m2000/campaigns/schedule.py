@@ -128,3 +128,5 @@ class Coordinator:
         self.stored(run)
         self._left -= 1
         self.say(f"{task} finished; {self._left} to go")
+        if failed := [phase.phase_id for phase in run.record().phases if phase.turn.failed]:
+            self.say(f"  its entrant failed or timed out in {', '.join(failed)}; the logs are in {run.path / 'phases'}")

@@ -28,6 +28,7 @@ COMMANDS = (
     "campaign",
     "review",
     "calibrate",
+    "scenario",
     "script",
     "practice",
     "reference",
@@ -90,6 +91,10 @@ def main(arguments: list[str] | None = None) -> None:
             build_app(arguments)(arguments, prog_name="m2000")
         finally:
             sys.stdout.flush()
+    except SystemExit as ending:
+        if ending.code == 128 + signal.SIGINT and {"run", "submit"}.intersection(arguments[:2]):
+            note("Interrupted. The same command resumes.")
+        raise
     except InputError as error:
         report(error)
         sys.exit(BAD_INPUT)

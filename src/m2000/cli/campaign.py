@@ -1,8 +1,6 @@
 """`m2000 campaign`."""
 
 import os
-import re
-import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -21,12 +19,14 @@ from m2000.cli.conducting import JsonOut
 from m2000.cli.isolation import SandboxOption, sandbox_if_present
 from m2000.cli.output import STDOUT, deliver, note
 from m2000.contracts.campaigns.campaign import MAX_PAIRS, Campaign, Track
+from m2000.contracts.campaigns.shared import SIDES
 from m2000.contracts.loader import load
 from m2000.contracts.problems import bad_input
 from m2000.contracts.text import counted, printable
 from m2000.reports.campaign import campaign_csv, campaign_markdown, campaign_text
 from m2000.reports.pages.campaign import campaign_page
 from m2000.reports.pages.run import write_run_page
+from m2000.runs.command import anchored, require_program
 from m2000.runs.entrant import passed_values
 from m2000.runs.folder import PAGE
 from m2000.scenarios.library import BUILT_IN, find_scenario
@@ -60,13 +60,13 @@ def init(
 ) -> None:
     """Write a campaign file that is ready to freeze.
 
-    Example: m2000 campaign init ab.json --baseline "$PWD/plain.sh" --candidate "$PWD/with-notes.sh"
+    Example: m2000 campaign init ab.json --baseline ./plain.sh --candidate ./with-notes.sh
     """
     if os.path.lexists(file):
         raise bad_input(file, "already exists", "Choose a new name")
     reference = scenario if scenario in BUILT_IN else os.path.relpath(scenario, file.parent)
     controls = {"model": model, "runtime": runtime, "phaseSeconds": phase_timeout, "passEnv": pass_env}
-    a, b = (baseline_label, _anchored(baseline)), (candidate_label, _anchored(candidate))
+    a, b = (baseline_label, anchored(baseline)), (candidate_label, anchored(candidate))
     campaign = new_campaign(
         file, (reference, find_scenario(scenario)), {"A": a, "B": b}, pairs, controls, primary, visual
     )
@@ -74,15 +74,6 @@ def init(
     print(printable(f"Wrote {file} with {counted(pairs, 'pair')}. Read it, then: m2000 campaign freeze {file}"))
     if not Power(1, 0, campaign.decision_rules.alpha, len(campaign.tracks)).of(pairs):
         note(f"warning: {counted(pairs, 'pair')} can never be significant. See `m2000 campaign power`.")
-
-
-def _anchored(entrant: str) -> str:
-    """Entrants run in their own workspace, so a script that is named as ./NAME gets its full path."""
-    return re.sub(
-        r"(?<!\S)\.\.?/[\w./-]+(?!\S)",
-        lambda word: shlex.quote(os.path.abspath(word[0])) if os.path.isfile(word[0]) else word[0],
-        entrant,
-    )
 
 
 @command.command()
@@ -109,7 +100,10 @@ def run(
     Example: m2000 campaign run examples/campaign/smoke.json --jobs 2
     """
     if not scheduler:
-        passed_values(Inputs.read(file).campaign.controls.pass_env)
+        passed_values((inputs := Inputs.read(file)).campaign.controls.pass_env)
+        for side in SIDES:
+            command_line, start = inputs.campaign.lane(side).entrant or "", inputs.folders(side).get("startingFiles")
+            require_program(command_line, start, f"{file}: lane {side}")
         sandbox = sandbox_if_present(sandbox)
     coordinator = Coordinator(file, Store(out or default_out(file)), sandbox, note, write_run_page)
     with cluster_crew(scheduler, jobs) if scheduler else local_crew(jobs or 1) as crew:
@@ -131,6 +125,8 @@ def report(file: File, out: Out = None, json_out: JsonOut = None) -> None:
     for name, text in {**texts, PAGE: campaign_page(found, lambda pair, side: f"runs/{pair}/{side}/{PAGE}")}.items():
         store.files.write(name, text)
     deliver(campaign_text(found), texts["report.json"], json_out)
+    if left := sum(pair.status == "unfinished" for pair in found.pairs):
+        note(f"Unfinished: {counted(left, 'pair')}. `m2000 campaign run` goes on with them.")
     note(f"Page: {store.path / PAGE}")
 
 

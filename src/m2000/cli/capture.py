@@ -59,4 +59,4 @@ def command(
             print(printable(f"It was drawn with {stored.renderer}; this is {renderer()}."))
         raise typer.Exit(CHECK_FAILED)
     else:
-        print(f"The package regenerates: {counted(len(stored.files), 'file')}, byte for byte.")
+        print(f"The package regenerates: {counted(len(files), 'file')}, byte for byte.")

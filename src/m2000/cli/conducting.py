@@ -20,7 +20,7 @@ from m2000.scenarios.library import BUILT_IN, find_bank, find_scenario
 from m2000.system.files import is_inside
 
 ScenarioArgument = Annotated[str, typer.Argument(metavar="SCENARIO", help=f"A file, or {', '.join(BUILT_IN)}.")]
-RunArgument = Annotated[Path, typer.Argument(metavar="RUN", help="The run folder.")]
+RunArgument = Annotated[Path, typer.Argument(metavar="[RUN]", help="The run folder. Not needed inside its workspace.")]
 Label = Annotated[str, typer.Option(metavar="TEXT", help="The entrant's name in results.")]
 Out = Annotated[Path, typer.Option(metavar="RUN", help="A new run folder, or an unfinished one to resume.")]
 VariantOption = Annotated[str | None, typer.Option(metavar="TEXT", help="Derives the hidden variant. Default: random.")]

@@ -50,6 +50,10 @@ def command(
     Example: m2000 judge my-game --audit --json-out verdicts.json
     """
     folder = Path(os.path.abspath(game.parent if game.name == MANIFEST_NAME else game))
+    if folder.is_dir() and not os.path.lexists(folder / MANIFEST_NAME):
+        raise bad_input(
+            folder, f"has no {MANIFEST_NAME}", "Name a game's folder, or write one as `m2000 reference` says"
+        )
     manifest, checks = load(folder / MANIFEST_NAME, Manifest), _chosen(only)
     name = printable(repo or folder.name or "game")
     if json_out and json_out != STDOUT:

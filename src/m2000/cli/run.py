@@ -10,8 +10,9 @@ from m2000.cli import conducting
 from m2000.cli.isolation import SandboxOption, sandbox_if_present
 from m2000.cli.output import note
 from m2000.contracts.problems import bad_input
+from m2000.runs.command import anchored, paths_in, require_program
 from m2000.runs.conduct import conduct
-from m2000.runs.entrant import CommandEntrant, passed_values, paths_in
+from m2000.runs.entrant import CommandEntrant, passed_values
 from m2000.runs.folder import RunFolder
 from m2000.runs.setup import Host
 
@@ -39,14 +40,15 @@ def command(
 ) -> None:
     """Conduct a run for any command. The same command line resumes it.
 
-    Example: m2000 run smoke --entrant "$PWD/my-agent.sh" --label "my agent" --out runs/first
+    Example: m2000 run smoke --entrant ./my-agent.sh --label "my agent" --out runs/first
     """
     if not entrant.strip():
         raise bad_input("", "is blank", "Give the command that does a phase", "--entrant")
+    require_program(entrant := anchored(entrant, start_from), start_from, "--entrant")
     setup = conducting.make_setup(scenario, label, process_type, variant, bank, start_from, entrant, phase_timeout)
     for word in entrant.split():
-        if not os.path.isabs(word) and os.path.isfile(word):
-            note(f"warning: the entrant runs in its own workspace, where {word} is not this folder's. Use $PWD/{word}.")
+        if not word.startswith(("/", "./")) and os.path.isfile(word):
+            note(f"warning: the entrant runs in its own workspace. For this folder's {word}, write ./{word}")
     hidden = [
         *conducting.secret_files(out, scenario, bank, start_from, home_from),
         *(path.resolve() for path in hide or ()),

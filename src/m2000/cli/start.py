@@ -21,7 +21,7 @@ def command(
 ) -> None:
     """Open a run to do by hand, one phase at a time.
 
-    Example: m2000 start pilot --label "me and a chat" --out runs/by-hand
+    Example: m2000 start pilot --label "me and a chat" --out runs/my-run
     """
     setup = conducting.make_setup(scenario, label, process_type, variant, bank, start_from)
     hidden = conducting.secret_files(out, scenario, bank, start_from)

@@ -2,20 +2,22 @@
 
 import json
 import shlex
+from pathlib import Path
 
 from m2000.cli import conducting
 from m2000.cli.output import STDOUT, deliver, protect_run
 from m2000.contracts.text import printable
 from m2000.runs.conduct import Status, status
 from m2000.runs.folder import RunFolder
+from m2000.runs.workroom import run_of
 
 
-def command(run: conducting.RunArgument, json_out: conducting.JsonOut = None) -> None:
+def command(run: conducting.RunArgument = Path(), json_out: conducting.JsonOut = None) -> None:
     """Say where a run stands, and what to do next.
 
-    Example: m2000 status runs/by-hand
+    Example: m2000 status runs/my-run
     """
-    protect_run(run, json_out)
+    protect_run(run := run_of(run), json_out)
     state = status(folder := RunFolder(run))
     record, current = state.record, state.record.current
     facts = {
@@ -35,14 +37,16 @@ def command(run: conducting.RunArgument, json_out: conducting.JsonOut = None) ->
 def _lines(state: Status, run: str) -> list[str]:
     record, current = state.record, state.record.current
     if record.finished:
-        return [f"Finished: {state.phases} phases.", ""]
+        return [f"Finished: {state.phases} phases. The workspace is gone; the game is in {run}/game.bundle", ""]
     by_hand = record.entrant.command_digest is None
     if not by_hand or not current or current.turn:
         remedy = f"`m2000 submit {run}`" if by_hand else "the same `m2000 run`"
         return [
             f"{len(record.phases)} of {state.phases} phases are done. If no m2000 is at work on it, {remedy} goes on."
         ]
-    wiped = ["Context wiped: this is a new workspace. Start a new chat, and bring nothing from the old one."]
+    wiped = [
+        "Context wiped: the old workspace is gone. Change to the new one, start a new chat, and bring nothing along."
+    ]
     return [
         f"Phase {len(record.phases) + 1} of {state.phases}: {current.phase_id}",
         *wiped * state.wiped,

@@ -1,5 +1,6 @@
 """`m2000 submit`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -10,19 +11,20 @@ from m2000.cli.output import note
 from m2000.runs.conduct import submit
 from m2000.runs.folder import RunFolder
 from m2000.runs.setup import Host
+from m2000.runs.workroom import run_of
 
 
 def command(
-    run: conducting.RunArgument,
+    run: conducting.RunArgument = Path(),
     force: Annotated[bool, typer.Option("--force", help="Hand in a missing or malformed answer as it is.")] = False,
     sandbox: SandboxOption = True,
     json_out: conducting.JsonOut = None,
 ) -> None:
     """Hand in the open phase of a run by hand, and open the next.
 
-    Example: m2000 submit runs/by-hand
+    Example: m2000 submit runs/my-run
     """
-    run = run.resolve()  # a wipe deletes the workspace, which may be the current folder
+    run = run_of(run).resolve()  # a wipe deletes the workspace, which may be the current folder
     submit(folder := RunFolder(run), host := Host(sandbox_if_present(sandbox), hidden=[run]), force, note)
     if folder.record().finished:
         conducting.illustrate(folder, host.sandboxed)

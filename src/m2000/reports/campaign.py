@@ -53,6 +53,7 @@ def _pair_table(report: CampaignReport, most: int | None, aligned: bool) -> str:
     for pair in report.pairs[:most]:
         differences = (pair.difference(track.track) for track in report.tracks)
         notes = [f"{side} not ranked" for side, lane in pair.lanes.items() if not lane.ranked]
+        notes += [f"{s} failed in {counted(n, 'phase')}" for s, lane in pair.lanes.items() if (n := lane.failed_phases)]
         notes += [f"{side} started {lane.starts} times" for side, lane in pair.lanes.items() if lane.starts > 1]
         rows.append(
             [pair.pair_id, *("-" if d is None else f"{d:+.2f}" for d in differences), "; ".join([pair.status, *notes])]

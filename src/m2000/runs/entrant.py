@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from m2000.contracts.checked.record import Turn
 from m2000.contracts.problems import InputError, Problem
+from m2000.runs.command import paths_in
 from m2000.runs.history import PACKET_FOLDER
 from m2000.runs.packet import PROMPT
 from m2000.runs.setup import Host
@@ -25,7 +26,6 @@ LOG_BYTES = 2**20
 _ALSO_KEPT = ("USER", "LOGNAME", "SHELL", "TERM", "SSL_CERT_FILE", "SSL_CERT_DIR")
 _XDG = {"CONFIG": ".config", "CACHE": ".cache", "DATA": ".local/share", "STATE": ".local/state"}
 _RESERVED = re.compile(r"HOME|TMPDIR|TMP|TEMP|XDG_\w+|M2000_CONTEXT|M2000_LANE")
-_ABSOLUTE_PATH = re.compile(r"""'(/[^']+)'|"(/[^"]+)"|(?<![^\s=:<>])(/(?:\\.|[^\s'":;|&<>()])+)""")
 
 
 class Desk(NamedTuple):
@@ -57,12 +57,6 @@ def passed_values(names: Sequence[str]) -> dict[str, str]:
     if problems:
         raise InputError(Problem("", "--pass-env", *problem) for problem in problems)
     return {name: os.environ[name] for name in names}
-
-
-def paths_in(text: str) -> list[Path]:
-    """The files and folders that a command names by absolute path."""
-    named = ("".join(groups).replace("\\", "") for groups in _ABSOLUTE_PATH.findall(text))
-    return [Path(path) for path in named if os.path.exists(path) and not path.startswith("/dev/")]
 
 
 @dataclass(frozen=True)

@@ -60,7 +60,7 @@ class RunFolder:
 
     def record(self) -> CheckedRecord:
         if not os.path.lexists(self.path / RECORD):
-            raise bad_input(self.path, f"holds no {RECORD}", "Name a whole run folder, as `m2000 run --out` wrote it")
+            raise bad_input(self.path, f"holds no {RECORD}", "Name a whole run folder, the one that was given as --out")
         return self.load(RECORD, CheckedRecord)
 
     def finished_record(self) -> CheckedRecord:

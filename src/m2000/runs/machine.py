@@ -63,6 +63,7 @@ class Run:
         self.folder, self.record, self._room, self._host = folder, record, room, host
         self._secrets = room.secrets(folder.path)
         room.remember_passed(host.passed)
+        room.remember_folder(folder.path)
         if record.current:
             stop_job(record.current.job)
         for leftover in (*folder.drafts(), room.scratch):

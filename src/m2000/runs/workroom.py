@@ -1,6 +1,7 @@
 """The private side of an unfinished run: its secrets, and the entrant's workspace, HOME and temp folder."""
 
 import json
+import os
 import shutil
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -69,6 +70,9 @@ class Workroom:
             raise bad_input(run, f"cannot be resumed, because its hidden variant is not in {self.path}", remedy)
         return Secrets(*json.loads((self.path / "secrets.json").read_bytes()))
 
+    def remember_folder(self, run: Path) -> None:
+        write_atomic(self.path / "folder", os.fsencode(run.resolve()))
+
     def remember_passed(self, names: Collection[str]) -> None:
         """A secret that is no longer passed could no longer be taken out of what the entrant wrote."""
         path = self.path / "passed.json"
@@ -110,6 +114,12 @@ class Workroom:
         if not (self._checkpoint.exists() and copy_entries(self._checkpoint, context.workspace)):
             remove(context.workspace)
             history.clone(commit, context.workspace)
+
+
+def run_of(place: Path) -> Path:
+    """The run folder that `place` is, or in whose workspace it lies."""
+    rooms = (room for room in place.resolve().parents if room.parent == state_folder() / "runs")
+    return next((Path(os.fsdecode((room / "folder").read_bytes())) for room in rooms), place)
 
 
 def _new_home(home: Path, home_from: Path | None) -> None:

@@ -12,7 +12,7 @@ from m2000.system.digests import digest
 
 BUILT_IN = ("pilot", "practice", "smoke")
 
-_DATA = Path(__file__).with_name("data")
+DATA = Path(__file__).with_name("data")
 
 
 def content_digest(document: Document) -> str:
@@ -22,12 +22,12 @@ def content_digest(document: Document) -> str:
 
 @cache
 def built_in(name: str) -> CheckedScenario:
-    return load(_DATA / f"{name}.json", CheckedScenario)
+    return load(DATA / f"{name}.json", CheckedScenario)
 
 
 @cache
 def public_bank() -> Bank:
-    return load(_DATA / "bank.json", Bank)
+    return load(DATA / "bank.json", Bank)
 
 
 def is_impostor(scenario: CheckedScenario) -> bool:

@@ -40,6 +40,10 @@ class Turn(Part):
     seconds: Duration
     sandboxed: bool
 
+    @property
+    def failed(self) -> bool:
+        return self.ending == "timed-out" or bool(self.exit_status)
+
 
 class Seal(Part):
     """The commit that a phase ended with."""
