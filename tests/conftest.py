@@ -1,6 +1,7 @@
 import os
 import shutil
 import sys
+import tempfile
 from types import SimpleNamespace
 
 import pytest
@@ -20,6 +21,8 @@ def own_machine(tmp_path_factory):
     base = tmp_path_factory.getbasetemp()
     base = base.parent if os.environ.get("PYTEST_XDIST_WORKER") else base
     os.environ.update(XDG_CACHE_HOME=str(base / "cache"), XDG_STATE_HOME=str(base / "state"))
+    # The temp folder holds the lock on judging. Each test process has its own, so that none waits for another.
+    os.environ["TMPDIR"] = tempfile.tempdir = str(tmp_path_factory.mktemp("tmp"))
     os.environ["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
 
 

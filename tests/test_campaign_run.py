@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import subprocess
+import threading
 
 import pytest
 from campaigns import CLAIMING, Experiment
@@ -13,6 +14,8 @@ from support import COMMAND, EXAMPLES, edit, needs_sandbox, read
 
 from m2000.campaigns import inputs
 from m2000.campaigns.lock import freeze
+from m2000.runs.referee import Referee
+from m2000.runs.workshop import ANY_GAME, machine
 
 pytestmark = pytest.mark.xdist_group("campaign")
 LABEL = '=cmd|"/c calc"!A1;@SUM(1) <b>\x1b[2J'
@@ -184,3 +187,14 @@ def test_the_example_is_calibration_only(cli, tmp_path):
     done = cli("campaign", "run", file, "--jobs", "2")
     assert (done.code, "Rung: calibration only" in done.out) == (0, True)
     assert read(tmp_path / "smoke.out" / "report.json")["pairs"][0]["lanes"]["B"]["workflowScore"] == 100
+
+
+def test_a_game_is_judged_only_while_no_other_is(tmp_path):
+    judged = threading.Event()
+    referee = Referee(ANY_GAME, False, tmp_path)
+    other = threading.Thread(target=referee.afresh, args=(lambda game: (judged.set(), game.mkdir()), []))
+    with machine():
+        other.start()
+        assert not judged.wait(0.5)
+    other.join()
+    assert judged.is_set()
