@@ -12,6 +12,8 @@ from campaigns import Experiment
 from games import wait_until
 from support import COMMAND, ROOT, installed, read
 
+from m2000.campaigns.crews import cluster_crew
+
 DASK = str(Path(sys.executable).with_name("dask"))
 
 # It answers blindly, so that its workflow score depends on the variant. It needs no game, and so no judge.
@@ -101,6 +103,19 @@ def test_killing_a_worker_and_then_the_coordinator_loses_nothing(cluster, tmp_pa
     assert [pair.status for pair in remote.report().pairs] == ["valid"] * 4
     assert workflow_scores(remote) == workflow_scores(local.run())
     assert len({b for _, b in workflow_scores(local)}) > 1
+
+
+def test_a_stored_run_is_not_made_again_when_its_worker_dies(cluster, tmp_path):
+    doomed = cluster.worker("doomed")
+    with cluster_crew(cluster.address, None) as crew:
+        stored = crew.executor("stored").submit(os.mkdir, trace := tmp_path / "trace")
+        stored.result()
+        crew.forget(["stored"])
+        trace.rmdir()
+        doomed.kill()
+        cluster.worker("survivor")
+        crew.executor("next").submit(os.getpid).result()
+    assert not trace.exists()
 
 
 def test_a_worker_with_another_scorer_is_refused(cluster, tmp_path):

@@ -55,6 +55,7 @@ def local_crew(slots: int) -> Iterator[Crew]:
 class ClusterCrew:
     def __init__(self, client: Any, most: int | None) -> None:
         self._client, self._most, self._holders = client, most, dict[str, str]()
+        self._executors: dict[str, Executor] = {}
 
     def slots(self) -> int:
         threads = max(sum(self._client.nthreads().values()), 1)
@@ -71,9 +72,13 @@ class ClusterCrew:
     def executor(self, job: str) -> Executor:
         """A job that was begun goes back to the worker that has its folder, while that one lives."""
         home = {"workers": [self._holders[job]], "allow_other_workers": True} if job in self._holders else {}
-        return cast(Executor, self._client.get_executor(pure=False, **home))
+        self._executors[job] = self._client.get_executor(pure=False, **home)
+        return self._executors[job]
 
     def forget(self, done: Sequence[str]) -> None:
+        """The tasks are released too: dask computes a result that it still holds again when its worker dies."""
+        for job in self._executors.keys() & done:
+            self._executors.pop(job).shutdown(wait=False)
         self._client.run(jobs.forget, done, on_error="ignore")
 
 
