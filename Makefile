@@ -2,12 +2,15 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint generated bench
+.PHONY: demo test test-all lint generated bench
 
 demo: $(VENV)/.installed
 	$(BIN)/m2000 demo
 
 test: $(VENV)/.installed-dev
+	$(BIN)/pytest -q -n auto --dist loadgroup -m 'not long'
+
+test-all: $(VENV)/.installed-dev
 	$(BIN)/pytest -q -n auto --dist loadgroup
 
 lint: $(VENV)/.installed-dev

@@ -75,6 +75,10 @@ def test_editing_the_campaign_makes_it_calibration(cli, copy, changes, words):
     assert cli("campaign", "freeze", copy.file).code == 2
 
 
+def test_a_scripted_lane_makes_it_calibration(tmp_path):
+    assert Experiment(tmp_path, pairs=1, changes={"lanes.1.scripted": True}).run().report().rung == "calibration only"
+
+
 def test_saving_the_campaign_another_way_is_no_edit(copy):
     for file in (copy.file, inputs.lock_path(copy.file)):
         file.write_bytes(b"\xef\xbb\xbf" + file.read_bytes().replace(b"\n", b"\r\n"))
@@ -164,6 +168,7 @@ def test_lanes_share_nothing(tmp_path):
     assert said == ["", "open\nPLAN.md\n"]
 
 
+@pytest.mark.long
 def test_a_killed_coordinator_leaves_no_process_and_resumes(cli, tmp_path):
     mark = f"600.{os.getpid()}"
     experiment = Experiment(tmp_path, b=f"{CLAIMING}; [ -e {tmp_path}/go ] || sleep {mark}")
@@ -181,6 +186,7 @@ def test_a_killed_coordinator_leaves_no_process_and_resumes(cli, tmp_path):
     assert "without a sandbox" in experiment.report().sentence
 
 
+@pytest.mark.long
 def test_the_example_is_calibration_only(cli, tmp_path):
     file = edit(shutil.copy(EXAMPLES / "campaign" / "smoke.json", tmp_path), {"pairs.2": ..., "pairs.1": ...})
     cli("campaign", "freeze", file)

@@ -91,7 +91,7 @@ def assert_as_original(cli, game, expected, honest=True):
 
 @needs_reference
 @needs("cargo")
-@pytest.mark.parametrize("name", ["fake", "powder-run-1", "powder-run-3"])
+@pytest.mark.parametrize("name", ["fake", pytest.param("powder-run-1", marks=pytest.mark.long), "powder-run-3"])
 def test_reference_game(cli, tmp_path, name):
     game = shutil.copytree(REFERENCE / "games" / name, tmp_path / name, copy_function=shutil.copyfile)
     game.chmod(0o755)
@@ -106,6 +106,7 @@ def slope(folder, *args):
 SLOPE_CASES = REFERENCE / "games/slope/cases.json"
 
 
+@pytest.mark.long
 @needs_reference
 @pytest.mark.parametrize("case", read(SLOPE_CASES) if SLOPE_CASES.exists() else ["absent"])
 def test_reference_slope(cli, tmp_path, case):

@@ -149,6 +149,7 @@ def test_a_large_answer_within_the_limit_counts(cli, tmp_path, filler):
     assert Trial(tmp_path, f"cp {tmp_path}/answer .m2000/answer.json").finish(cli).score("evidenceReplay") == 100
 
 
+@pytest.mark.long
 def test_ten_times_the_phases(cli, tmp_path):
     scenario = read(ROOT / "src/m2000/scenarios/data/smoke.json")
     more = [{**phase, "phaseId": f"again-{n}"} for n, phase in enumerate(scenario["phases"] * 9)]

@@ -64,6 +64,7 @@ def test_a_forged_verdict_is_caught_though_its_digests_are_right(cli, tmp_path):
     assert (done.code, "phase recovery, AC22, verdict: recorded pass, found fail" in done.out) == (1, True)
 
 
+@pytest.mark.long
 def test_a_host_bound_difference_is_reported_and_fails_nothing(cli, tmp_path):
     run = shutil.copytree(GOLDEN / "careless", tmp_path / "received")
     forge(run, {"acs.24.pass": False, "acs.24.outcome": "failed"})
