@@ -42,7 +42,8 @@ def report(folder: Path, sample: Store, pairs: int) -> None:
     os.sync()
     costs = sorted(cost(M2000, "campaign", "report", file) for _ in range(3))
     assert len(json.loads((store.path / "report.json").read_bytes())["tracks"][0]["differences"]) == pairs
-    print(f"report over {pairs} pairs: {costs[1].seconds:.2f} s; peak {costs[1].peak_mib:.0f} MiB")
+    low, median, high = (each.seconds for each in costs)
+    print(f"report over {pairs} pairs: {median:.2f} s ({low:.2f} to {high:.2f}); peak {costs[1].peak_mib:.0f} MiB")
     shutil.rmtree(store.path)
 
 
