@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test test-all lint generated bench
+.PHONY: demo test test-all lint generated fixtures bench
 
 demo: $(VENV)/.installed
 	$(BIN)/m2000 demo
@@ -23,6 +23,10 @@ lint: $(VENV)/.installed-dev
 generated: $(VENV)/.installed
 	$(BIN)/python tests/generated.py
 	$(BIN)/m2000 results render
+
+# Stores what a released commit writes: make fixtures RELEASE=587c5ff
+fixtures:
+	$(PYTHON) tests/releases/make_fixtures.py $(RELEASE)
 
 bench: $(VENV)/.installed
 	for script in benchmarks/bench_*.py; do $(BIN)/python $$script || exit; done
