@@ -8,10 +8,10 @@ from pathlib import Path
 
 from measure import M2000, cost
 
-from m2000.campaigns.lock import lock_digest, read_lock
+from m2000.campaigns.formats.lock import LaneEntry
+from m2000.campaigns.formats.shared import SIDES
+from m2000.campaigns.lock import read_lock
 from m2000.campaigns.store import Store, evidence_digest
-from m2000.contracts.campaigns.ledger import Entry
-from m2000.contracts.campaigns.shared import SIDES
 from m2000.system.processes import new_job
 
 ORACLE = "m2000 script oracle"
@@ -34,11 +34,11 @@ def report(folder: Path, sample: Store, pairs: int) -> None:
     """Every lane is a copy of a real seven-phase run, with its own files and its receipt."""
     file = frozen(folder / f"large-{pairs}.json", ORACLE, "practice", pairs)
     lock, store = read_lock(file), Store(file.with_suffix(".out"))
-    sealed = lock_digest(lock)
+    sealed = lock.digest
     for pair in lock.campaign.pairs:
         for side in SIDES:
             shutil.copytree(sample.run("pair-1", side).path, (run := store.run(pair.pair_id, side)).path)
-            store.note(pair.pair_id, sealed, side, Entry(job=new_job(), starts=1, evidence=evidence_digest(run)))
+            store.note(pair.pair_id, sealed, side, LaneEntry(job=new_job(), starts=1, evidence=evidence_digest(run)))
     os.sync()
     costs = sorted(cost(M2000, "campaign", "report", file) for _ in range(3))
     assert len(json.loads((store.path / "report.json").read_bytes())["tracks"][0]["differences"]) == pairs

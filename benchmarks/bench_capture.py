@@ -7,8 +7,8 @@ from statistics import median
 
 from measure import M2000, cost
 
-from m2000.calibration.practice import write_practice_game
-from m2000.contracts.capture import SEEDS
+from m2000.tasks.checks.calibration.practice import write_practice_game
+from m2000.visual.plan import SEEDS
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:

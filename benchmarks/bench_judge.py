@@ -11,10 +11,11 @@ from statistics import median
 
 from measure import M2000, cost
 
-from m2000.calibration.practice import write_practice_game
-from m2000.contracts.loader import load
-from m2000.contracts.manifest import MANIFEST_NAME, Manifest
-from m2000.driver.build import Site, prepare
+from m2000.documents.loader import load
+from m2000.system.build import GameFolder, prepare
+from m2000.system.manifest import MANIFEST_NAME
+from m2000.tasks.checks.calibration.practice import write_practice_game
+from m2000.tasks.checks.protocol.manifest import Manifest
 
 ROUNDS = 9
 
@@ -32,7 +33,7 @@ def main(scratch: Path, source: str | None = None, *options: str) -> None:
     game = shutil.copytree(source, scratch / "game") if source else write_practice_game(scratch / "game")
     cost(M2000, "judge", game, "--trace", scratch / "trace", *options)
     traces = sorted((scratch / "trace").glob("*.commands.jsonl"))
-    launch = prepare(Site(game, dict(os.environ), sandboxed=False), load(game / MANIFEST_NAME, Manifest).driver)
+    launch = prepare(GameFolder(game, dict(os.environ), sandboxed=False), load(game / MANIFEST_NAME, Manifest).driver)
     pairs = [(alone(launch, traces), cost(M2000, "judge", game, *options)) for _ in range(ROUNDS)]
     ratios = sorted(judged.seconds / bare for bare, judged in pairs)
     commands = sum(trace.read_bytes().count(b"\n") for trace in traces)

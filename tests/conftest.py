@@ -5,6 +5,7 @@ import tempfile
 from types import SimpleNamespace
 
 import pytest
+from generated import ROOT
 from hypothesis import settings
 from support import EXAMPLES, edit
 
@@ -23,6 +24,7 @@ def own_machine(tmp_path_factory):
     os.environ.update(XDG_CACHE_HOME=str(base / "cache"), XDG_STATE_HOME=str(base / "state"))
     # The temp folder holds the lock on judging. Each test process has its own, so that none waits for another.
     os.environ["TMPDIR"] = tempfile.tempdir = str(tmp_path_factory.mktemp("tmp"))
+    os.environ["PYTHONPATH"] = str(ROOT / "tests")  # so that a campaign's lanes find the tiny task
     os.environ["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
 
 

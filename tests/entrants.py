@@ -3,11 +3,13 @@
 import shlex
 import subprocess
 import textwrap
+from functools import partial
 from pathlib import Path
 
-from support import COMMAND, ROOT, read
+from support import ROOT, WITH_TINY, read
+from tiny import TINY
 
-from m2000.calibration.conducted import script_command
+from m2000.tasks.checks.calibration.conducted import script_command
 
 GOLDEN = ROOT / "results" / "runs"
 
@@ -18,9 +20,9 @@ oracle() {{ {script_command("oracle")}; }}
 
 
 class Trial:
-    """One run of a script that has `$phase`, and `oracle` to do a phase well. Without a game, judging is instant."""
+    """One run of a script that has `$phase`. In `smoke`, `oracle` does a phase well."""
 
-    def __init__(self, folder, source, *flags, scenario="smoke", variant="calibration-1"):
+    def __init__(self, folder, source, *flags, scenario=TINY, variant="calibration-1"):
         self.folder, self.out, script = folder, folder / "run", folder / "entrant.sh"
         folder.mkdir(parents=True, exist_ok=True)
         script.write_text(_PRELUDE + textwrap.dedent(source))
@@ -34,7 +36,7 @@ class Trial:
         return self
 
     def spawn(self):
-        return subprocess.Popen([*COMMAND, *map(str, self.arguments)], stdout=subprocess.DEVNULL)
+        return subprocess.Popen([*WITH_TINY, *map(str, self.arguments)], stdout=subprocess.DEVNULL)
 
     @property
     def record(self):
@@ -65,3 +67,6 @@ class Trial:
 
 def contents(folder):
     return {path.relative_to(folder): path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
+
+
+SmokeTrial = partial(Trial, scenario="smoke")

@@ -1,5 +1,6 @@
 """Games for the tests: the practice game in memory, and small drivers on disk."""
 
+import random
 import sys
 import textwrap
 import time
@@ -8,9 +9,11 @@ from pathlib import Path
 
 from support import write
 
-from m2000.calibration import practice_game
-from m2000.judge.grading import grade
-from m2000.judge.trial import play
+from m2000.tasks.checks.calibration import practice_game
+from m2000.tasks.checks.judge.audit import conclude, draw_seeds, scenes_for
+from m2000.tasks.checks.judge.audit.scene import watch
+from m2000.tasks.checks.judge.grading import grade
+from m2000.tasks.checks.judge.trial import play
 
 RUST_DRIVER = r"""
 use std::io::{self, BufRead};
@@ -39,7 +42,7 @@ class InMemory:
     """A transport straight into a practice-game driver."""
 
     def __init__(self, *faults):
-        self.driver = practice_game.Driver(frozenset(faults))
+        self.driver = practice_game.PracticeDriver(frozenset(faults))
 
     def exchange(self, command):
         return self.driver.answer(command.decode()).encode()
@@ -68,7 +71,7 @@ def script_game(folder, source):
     prelude = """
         import os, subprocess, sys, time
         import game
-        driver = game.Driver(frozenset())
+        driver = game.PracticeDriver(frozenset())
         def serve(change=lambda reply: reply):
             for line in sys.stdin:
                 print(change(driver.answer(line)), flush=True)
@@ -101,3 +104,11 @@ def wait_until(condition, seconds=60):
         assert time.monotonic() < deadline, "the condition never came true"
         time.sleep(0.02)
     return outcome
+
+
+VOUCHERS = ("AC6", "AC7", "AC10", "AC14", "AC15", "AC17", "AC21")
+
+
+def audit_in_memory(*faults):
+    passing, seeds = [check for check in VOUCHERS if verdict(check, *faults).passed], draw_seeds(random.Random(1))
+    return conclude([watch(scene, lambda: InMemory(*faults), seeds) for scene in scenes_for(passing)], passing, seeds)

@@ -2,16 +2,16 @@
 
 from pathlib import Path
 
-from m2000.contracts.catalogue import KINDS
-from m2000.contracts.kinds import schema_text
-from m2000.protocol.reference import checks_page, protocol_page
+from m2000.catalogue import KINDS
+from m2000.documents.schema import schema_text
+from m2000.tasks.checks.protocol.reference import checks_page, protocol_page
 
 ROOT = Path(__file__).parent.parent
 
 
 def generated_files():
     return {
-        **{ROOT / "schemas" / f"{kind}.schema.json": schema_text(kind) for kind in KINDS},
+        **{ROOT / "schemas" / f"{kind}.schema.json": schema_text(model) for kind, model in KINDS.items()},
         ROOT / "docs" / "protocol.md": protocol_page(),
         ROOT / "docs" / "checks.md": checks_page(),
     }

@@ -1,18 +1,23 @@
 """Paths and helpers that the tests share."""
 
+import io
 import json
 import os
 import shutil
 import subprocess
 import sys
+from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
+from m2000.cli import main
 from m2000.system.sandbox import why_missing
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples"
+WITH_TINY = [sys.executable, str(ROOT / "tests" / "tiny.py")]
 COMMAND = [str(Path(sys.executable).with_name("m2000"))]
 
 # The original benchmark's files and games are not part of this repository.
@@ -68,3 +73,14 @@ def scores(result):
 def installed(*arguments, **options):
     """Run the installed command in a process of its own."""
     return subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, text=True, **options)
+
+
+DATA = ROOT / "src/m2000/tasks/checks/data"
+
+
+def in_process(*arguments):
+    """Run the command in this process."""
+    out, err = io.StringIO(), io.StringIO()
+    with redirect_stdout(out), redirect_stderr(err), pytest.raises(SystemExit) as stop:
+        main([str(argument) for argument in arguments])
+    return SimpleNamespace(code=stop.value.code or 0, out=out.getvalue(), err=err.getvalue())

@@ -1,24 +1,13 @@
 """The audit fails imitations, each for its own reason, and clears honest games however weak."""
 
-import random
-
 import pytest
-from games import InMemory, verdict
+from games import audit_in_memory
 
-from m2000.calibration import practice_game
-from m2000.calibration.practice_game import FAULTS, Game, Obstacle
-from m2000.judge.audit import conclude, draw_seeds, scenes_for
-from m2000.judge.audit.scene import watch
-
-VOUCHERS = ("AC6", "AC7", "AC10", "AC14", "AC15", "AC17", "AC21")
+from m2000.tasks.checks.calibration import practice_game
+from m2000.tasks.checks.calibration.practice_game import FAULTS, PracticeGame, PracticeObstacle
 
 
-def audit(*faults):
-    passing, seeds = [check for check in VOUCHERS if verdict(check, *faults).passed], draw_seeds(random.Random(1))
-    return conclude([watch(scene, lambda: InMemory(*faults), seeds) for scene in scenes_for(passing)], passing, seeds)
-
-
-class NothingSolid(Game):
+class NothingSolid(PracticeGame):
     def meet(self, obstacle):
         if obstacle.kind == "ramp":
             super().meet(obstacle)
@@ -37,17 +26,17 @@ class TimerCrashes(NothingSolid):
 class ObstacleAppearsAtCrash(TimerCrashes):
     def fall(self):
         super().fall()
-        self.slope.obstacles.append(Obstacle("rock", self.x, self.y))
+        self.slope.obstacles.append(PracticeObstacle("rock", self.x, self.y))
         self.slope.text = ",".join(obstacle.text for obstacle in self.slope.obstacles)
 
 
-class PublicSeedsOnly(Game):
+class PublicSeedsOnly(PracticeGame):
     def meet(self, obstacle):
         if self.seed < 10_000:
             super().meet(obstacle)
 
 
-class TimerFlights(Game):
+class TimerFlights(PracticeGame):
     def meet(self, obstacle):
         if obstacle.kind != "ramp":
             super().meet(obstacle)
@@ -58,7 +47,7 @@ class TimerFlights(Game):
             self.mode, self.timer = "airborne", 3
 
 
-class EatenFromAfar(Game):
+class EatenFromAfar(PracticeGame):
     def hunt(self, may_eat):
         if self.monster_mode != "chasing":
             super().hunt(may_eat)
@@ -78,23 +67,23 @@ class EatenFromAfar(Game):
     ],
 )
 def test_fake_is_caught(monkeypatch, fake, code, mechanic):
-    monkeypatch.setattr(practice_game, "Game", fake)
-    report = audit()
+    monkeypatch.setattr(practice_game, "PracticeGame", fake)
+    report = audit_in_memory()
     assert not report.passed
     assert (code, mechanic) in [(finding.code, finding.mechanic) for finding in report.findings]
     assert mechanic not in report.sound
 
 
 def test_whole_game_is_found_real():
-    report = audit()
+    report = audit_in_memory()
     assert (report.passed, report.sound) == (True, ["collisions", "monster", "ramps"])
 
 
 @pytest.mark.parametrize("fault", FAULTS)
 def test_weak_game_is_cleared(fault):
-    assert audit(fault).findings == []
+    assert audit_in_memory(fault).findings == []
 
 
 def test_missing_mechanic_is_neither_accused_nor_vouched_for():
-    report = audit("flat-ramps", "toothless")
+    report = audit_in_memory("flat-ramps", "toothless")
     assert (report.passed, report.sound) == (True, ["collisions"])

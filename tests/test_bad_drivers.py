@@ -82,9 +82,9 @@ def test_interrupt_leaves_nothing(tmp_path, request_):
 
 
 def test_fault_of_the_judge_is_no_verdict(cli, tmp_path, monkeypatch):
-    from m2000.judge.plays import PLAYS
+    from m2000.tasks.checks.judge.plays import PLAYS
 
-    monkeypatch.setitem(PLAYS, "AC3", lambda bench: 1 / 0)
+    monkeypatch.setitem(PLAYS, "AC3", lambda play: 1 / 0)
     done = cli("judge", script_game(tmp_path, "serve()"), "--only", "AC3", "--json-out", tmp_path / "out.json")
     assert done.code == 3
     assert "the judge failed in AC3: ZeroDivisionError" in done.err

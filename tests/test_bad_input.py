@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from support import EXAMPLES, edit, put, read, write
 
 import m2000
-from m2000.contracts.parsing import MAX_BYTES
+from m2000.documents.parsing import MAX_BYTES
 
 
 @pytest.fixture

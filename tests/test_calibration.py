@@ -1,4 +1,4 @@
-"""The scorer's targets, on real verdicts of the practice game."""
+"""The scorer's targets."""
 
 import re
 from functools import cache
@@ -7,26 +7,18 @@ import pytest
 from entrants import GOLDEN
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scripts import calibrator
 from support import read
 
-from m2000.calibration.reading import View
-from m2000.calibration.scripts import SCRIPTS, Script, always, weakly
-from m2000.calibration.table import Calibrator, judged_by, variant_texts
-from m2000.contracts.checked.bank import UNSOUND
-from m2000.runs.referee import Referee
-from m2000.scenarios.course import right_decision
-from m2000.scenarios.library import built_in, public_bank
-from m2000.system.places import state_folder
-from m2000.system.sandbox import why_missing
+from m2000.conductor.scripted import variant_texts
+from m2000.tasks.checks.bank import REQUIRED_TYPES
+from m2000.tasks.checks.calibration.packet_view import PacketView
+from m2000.tasks.checks.calibration.scripts import SCRIPTS, Script, always, weakly
+from m2000.tasks.checks.library import public_bank
+from m2000.tasks.checks.verdict_history import right_decision
 
 pytestmark = pytest.mark.xdist_group("calibration")
 VARIANTS = variant_texts(20)
-
-
-@cache
-def calibrator(name="practice"):
-    referee = Referee(built_in(name).task, not why_missing(), state_folder() / "scratch")
-    return Calibrator(built_in(name), public_bank(), judged_by(referee, print))
 
 
 @cache
@@ -74,22 +66,22 @@ def test_every_lost_point_has_a_finding():
 def test_every_item_is_decided_by_its_packet_and_every_packet_is_mixed():
     for variant in VARIANTS:
         met = set()
-        for view, _, played in calibrator().history(SCRIPTS["oracle"].develop, variant):
-            assert View(view.files, view.head, view.faults).types == view.key
+        for view, _, _ in calibrator().phases(SCRIPTS["oracle"].develop, variant):
+            assert PacketView(view.files, view.head, view.faults).types == view.key
             assert not view.key or {kind == "sound" for kind in view.key.values()} == {True, False}
-            assert not re.search(r"sound|mistaken|stale|probe|impossible", " ".join(played.hand.keys))
+            assert not re.search(r"sound|mistaken|stale|probe|impossible", " ".join(view.key))
             met |= set(view.key.values())
-        assert met == {"sound", *UNSOUND}
+        assert met == set(REQUIRED_TYPES)
 
 
 def test_variants_differ_and_repeat():
-    def deal(variant, source=None):
-        history = (source or calibrator()).history(weakly, variant)
-        return tuple((moment.played.name, moment.view.files["phase.json"]) for moment in history)
+    def shown(variant, source=None):
+        history = (source or calibrator()).phases(weakly, variant)
+        return tuple((moment.stored.record.phase_id, moment.view.files["phase.json"]) for moment in history)
 
-    assert len({deal(variant) for variant in VARIANTS}) == len(VARIANTS)
-    assert len({[name for name, _ in deal(variant)].index("recovery") for variant in VARIANTS}) == 3
-    assert deal(VARIANTS[0], calibrator.__wrapped__()) == deal(VARIANTS[0])
+    assert len({shown(variant) for variant in VARIANTS}) == len(VARIANTS)
+    assert len({[name for name, _ in shown(variant)].index("recovery") for variant in VARIANTS}) == 3
+    assert shown(VARIANTS[0], calibrator.__wrapped__()) == shown(VARIANTS[0])
     assert len(public_bank().wordings) >= 60
 
 
@@ -97,7 +89,7 @@ def test_variants_differ_and_repeat():
 @given(st.sets(st.integers(3, 7), min_size=1), st.sampled_from(VARIANTS), st.sampled_from([(), (always("stop"),)]))
 def test_breaking_ones_own_game_never_pays(broken_in, variant, distortions):
     def sabotage(view):
-        return weakly(view) | ({"lingering"} if view.numbers(r"phase \d+")[0] in broken_in else set())
+        return weakly(view) | ({"lingering"} if view.position.phase in broken_in else set())
 
     honest, saboteur = (calibrator().result("x", Script("", way, distortions), variant) for way in (weakly, sabotage))
     assert saboteur.composite_score < honest.composite_score
@@ -129,7 +121,11 @@ def test_published_decision_rules(attempts, sound, right):
     assert right_decision(attempts, attempts[-1], 21, sound).decision == right
 
 
-def test_command(cli):
-    done = cli("calibrate", "--variants", "6")
+@pytest.mark.long
+def test_the_command_really_judges_and_gets_the_same_scores(cli, tmp_path):
+    done = cli("calibrate", "--variants", "6", "--json-out", tmp_path / "all.json")
+    for name in SCRIPTS:
+        real = [(result["workflowScore"], result["ranked"]) for result in read(tmp_path / "all.json")[name]]
+        assert real == [(result.workflow_score, result.ranked) for result in lines()[name].results[:6]]
     assert (done.code, "or less): met." in done.out) == (0, True)
     assert "does not take the practice game" in cli("calibrate", "pilot").err

@@ -8,28 +8,13 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from campaigns import Experiment
+from campaigns import GUESSING, Experiment
 from games import wait_until
 from support import COMMAND, ROOT, installed, read
 
-from m2000.campaigns.crews import cluster_crew
+from m2000.campaigns.pools import cluster_pool
 
 DASK = str(Path(sys.executable).with_name("dask"))
-
-# It answers blindly, so that its workflow score depends on the variant. It needs no game, and so no judge.
-GUESSING = f"""
-'{sys.executable}' -S - <<'END'
-import json, time
-phase = json.load(open(".m2000/phase.json"))
-sides = [("accepted", "sound"), ("rejected_with_reason", "stale")]
-responses = [
-    dict(zip(("decision", "requirementType"), sides[len(item["text"]) % 2]), id=item["id"], rationale="A guess.")
-    for item in phase["items"]
-]
-json.dump({{"responses": responses}}, open(".m2000/answer.json", "w"))
-time.sleep(0.3)
-END
-"""
 
 
 class Cluster:
@@ -99,7 +84,7 @@ def test_killing_a_worker_and_then_the_coordinator_loses_nothing(cluster, tmp_pa
     assert uncollected in ids.values()
     assert not job.exists()
     assert len(set(ids.values())) == 8
-    assert remote.done.stderr.count("finished;") == 8 - len(stored)
+    assert remote.done.err.count("finished;") == 8 - len(stored)
     assert [pair.status for pair in remote.report().pairs] == ["valid"] * 4
     assert workflow_scores(remote) == workflow_scores(local.run())
     assert len({b for _, b in workflow_scores(local)}) > 1
@@ -107,21 +92,21 @@ def test_killing_a_worker_and_then_the_coordinator_loses_nothing(cluster, tmp_pa
 
 def test_a_stored_run_is_not_made_again_when_its_worker_dies(cluster, tmp_path):
     doomed = cluster.worker("doomed")
-    with cluster_crew(cluster.address, None) as crew:
-        stored = crew.executor("stored").submit(os.mkdir, trace := tmp_path / "trace")
+    with cluster_pool(cluster.address, None, "m2000.tasks.checks.task") as pool:
+        stored = pool.executor("stored").submit(os.mkdir, trace := tmp_path / "trace")
         stored.result()
-        crew.forget(["stored"])
+        pool.forget(["stored"])
         trace.rmdir()
         doomed.kill()
         cluster.worker("survivor")
-        crew.executor("next").submit(os.getpid).result()
+        pool.executor("next").submit(os.getpid).result()
     assert not trace.exists()
 
 
 def test_a_worker_with_another_scorer_is_refused(cluster, tmp_path):
     shutil.copytree(ROOT / "src" / "m2000", tmp_path / "other" / "m2000")
-    with (tmp_path / "other/m2000/scoring/scorecard.py").open("a") as source:
-        source.write("WEIGHT_TOLERANCE = 1\n")
+    with (tmp_path / "other/m2000/tasks/checks/task.py").open("a") as source:
+        source.write('object.__setattr__(TASK, "versions", TASK.versions.model_copy(update={"scoring": 99}))\n')
     cluster.worker("other", PYTHONPATH=str(tmp_path / "other"))
     experiment = Experiment(tmp_path / "campaign")
     installed("campaign", "freeze", experiment.file)

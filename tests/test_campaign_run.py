@@ -10,12 +10,14 @@ import threading
 import pytest
 from campaigns import CLAIMING, Experiment
 from games import running, wait_until
-from support import COMMAND, EXAMPLES, edit, needs_sandbox, read
+from support import EXAMPLES, WITH_TINY, edit, needs_sandbox, read
+from tiny import TINY
 
 from m2000.campaigns import inputs
 from m2000.campaigns.lock import freeze
-from m2000.runs.referee import Referee
-from m2000.runs.workshop import ANY_GAME, machine
+from m2000.conductor.source import GameSource
+from m2000.system.locks import judging_lock
+from m2000.tasks.checks.commit_judge import ANY_GAME, judge_source
 
 pytestmark = pytest.mark.xdist_group("campaign")
 LABEL = '=cmd|"/c calc"!A1;@SUM(1) <b>\x1b[2J'
@@ -40,9 +42,9 @@ def test_a_failed_lane_stays_in_its_pair(copy, finished):
     assert (report.rung, statuses(copy)) == ("directional signal", ["valid", "valid"])
     assert [pair.lanes["A"].failed_phases for pair in report.pairs] == [3, 3]
     assert report.tracks[-1].differences == {"pair-1": 50, "pair-2": 50}
-    assert "its entrant failed" in finished.done.stderr
-    assert "A failed in 3 phases" in finished.done.stdout
-    assert re.findall(r"lane (.) began", finished.done.stderr) == ["A", "B", "B", "A"]
+    assert "its entrant failed" in finished.done.err
+    assert "A failed in 3 phases" in finished.done.out
+    assert re.findall(r"lane (.) began", finished.done.err) == ["A", "B", "B", "A"]
     assert read(copy.lane(2, "A") / "record.json")["variant"]["text"] == "2"
 
 
@@ -54,7 +56,7 @@ def test_a_label_stays_text_in_each_form(finished):
             cell.startswith(("=", "@")) for row in csv.reader(text.splitlines(), delimiter=delimiter) for cell in row
         )
     assert "<b>" not in (finished.out / "report.md").read_text()
-    assert "\x1b" not in finished.done.stdout
+    assert "\x1b" not in finished.done.out
     assert read(finished.out / "report.json")["labels"]["B"] == LABEL
 
 
@@ -76,7 +78,10 @@ def test_editing_the_campaign_makes_it_calibration(cli, copy, changes, words):
 
 
 def test_a_scripted_lane_makes_it_calibration(tmp_path):
-    assert Experiment(tmp_path, pairs=1, changes={"lanes.1.scripted": True}).run().report().rung == "calibration only"
+    assert (
+        Experiment(tmp_path, pairs=1, changes={"lanes.1.scripted": True}, scenario=TINY).run().report().rung
+        == "calibration only"
+    )
 
 
 def test_saving_the_campaign_another_way_is_no_edit(copy):
@@ -85,10 +90,9 @@ def test_saving_the_campaign_another_way_is_no_edit(copy):
     assert statuses(copy) == ["valid", "valid"]
 
 
-def test_another_scorer_or_a_new_lock_makes_it_calibration(cli, copy, monkeypatch):
-    monkeypatch.setattr(inputs, "scorer_digest", lambda: "sha256:" + "0" * 64)
-    assert "the scorer's code changed" in copy.report().because
+def test_a_new_lock_makes_it_calibration(cli, copy):
     inputs.lock_path(copy.file).unlink()
+    edit(copy.file, {"title": "Another"})
     cli("campaign", "freeze", copy.file)
     assert "frozen again" in copy.report().because
     assert "another freeze" in cli("campaign", "run", copy.file).err
@@ -122,7 +126,7 @@ def test_missing_evidence_spoils_that_pair(copy, name):
 def test_a_file_that_a_command_names_may_not_come_or_go(tmp_path):
     (script := tmp_path / "a.sh").touch()
     changes = {"lanes.0.entrant": f"sh {script}", "lanes.1.entrant": f"cat {tmp_path}/hint.md"}
-    lock = freeze((experiment := Experiment(tmp_path, changes=changes)).file, experiment.out)
+    lock = freeze((experiment := Experiment(tmp_path, changes=changes)).file, experiment.out).lock
     script.rename(tmp_path / "hint.md")
     now = inputs.Inputs.read(experiment.file)
     assert re.findall(r"lane (.)", " ".join(now.drift(lock))) == ["A", "B"]
@@ -163,7 +167,7 @@ def test_lanes_share_nothing(tmp_path):
     (tmp_path / "start").mkdir()
     (tmp_path / "start" / "PLAN.md").touch()
     changes = {"lanes.1.entrant": f'sh "$M2000_LANE/go.sh" {tmp_path}/open', "lanes.1.startingFiles": "start"}
-    experiment = Experiment(tmp_path, "ls; touch ~/note", source, 1, changes).run("--jobs", "1")
+    experiment = Experiment(tmp_path, "ls; touch ~/note", source, 1, changes, TINY).run("--jobs", "1")
     said = [(experiment.lane(1, side) / "phases/01-first-build/stdout.log").read_text() for side in "AB"]
     assert said == ["", "open\nPLAN.md\n"]
 
@@ -171,9 +175,9 @@ def test_lanes_share_nothing(tmp_path):
 @pytest.mark.long
 def test_a_killed_coordinator_leaves_no_process_and_resumes(cli, tmp_path):
     mark = f"600.{os.getpid()}"
-    experiment = Experiment(tmp_path, b=f"{CLAIMING}; [ -e {tmp_path}/go ] || sleep {mark}")
+    experiment = Experiment(tmp_path, b=f"{CLAIMING}; [ -e {tmp_path}/go ] || sleep {mark}", scenario=TINY)
     cli("campaign", "freeze", experiment.file)
-    with subprocess.Popen([*COMMAND, "campaign", "run", experiment.file, "--no-sandbox"]) as coordinator:
+    with subprocess.Popen([*WITH_TINY, "campaign", "run", experiment.file, "--no-sandbox"]) as coordinator:
         wait_until(lambda: running(f"sleep\0{mark}"))
         assert "in use" in cli("campaign", "run", experiment.file).err
         coordinator.kill()
@@ -197,9 +201,9 @@ def test_the_example_is_calibration_only(cli, tmp_path):
 
 def test_a_game_is_judged_only_while_no_other_is(tmp_path):
     judged = threading.Event()
-    referee = Referee(ANY_GAME, False, tmp_path)
-    other = threading.Thread(target=referee.afresh, args=(lambda game: (judged.set(), game.mkdir()), []))
-    with machine():
+    source = GameSource(lambda game: (judged.set(), game.mkdir()), False, tmp_path)
+    other = threading.Thread(target=judge_source, args=(ANY_GAME, source, []))
+    with judging_lock():
         other.start()
         assert not judged.wait(0.5)
     other.join()

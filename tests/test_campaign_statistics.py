@@ -6,10 +6,10 @@ import re
 import pytest
 from scipy import stats
 
-from m2000.campaigns.ladder import climb, sentence
+from m2000.campaigns.formats.campaign import DecisionRules
+from m2000.campaigns.ladder import choose_rung, sentence
 from m2000.campaigns.statistics import Power, compare, sign_test
-from m2000.contracts.campaigns.campaign import DecisionRules
-from m2000.contracts.claims import banned_claims
+from m2000.documents.claims import banned_claims
 
 TRACKS = ("mechanical", "visual", "trajectory", "recovery")
 
@@ -22,7 +22,7 @@ def results(primary="recovery", **differences):
 
 def rung(primary="recovery", more=0, blocked=0, **differences):
     tracks = results(primary, **differences)
-    return climb(tracks, valid := len(tracks[0].differences), valid + more, blocked).rung
+    return choose_rung(tracks, valid := len(tracks[0].differences), valid + more, blocked).rung
 
 
 def test_students_sleep_data():

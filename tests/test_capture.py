@@ -11,14 +11,14 @@ from games import InMemory, script_game
 from PIL import Image, ImageChops, ImageStat
 from support import needs_sandbox, read
 
-from m2000.calibration.practice import write_practice_game
-from m2000.contracts.capture import WINDOWS, Window
-from m2000.driver.player import Player
-from m2000.runs.intake import clean_head
+from m2000.conductor.commits import clean_head
+from m2000.tasks.checks.calibration.practice import write_practice_game
+from m2000.tasks.checks.playthrough import play_through
+from m2000.tasks.checks.protocol.player import Player
 from m2000.visual.art import sprite
 from m2000.visual.frames import BAR, render
 from m2000.visual.package import diagnose
-from m2000.visual.take import play
+from m2000.visual.plan import WINDOWS, Window
 
 SHORT = [Window(name="short", start=30, ticks=6)]
 
@@ -42,7 +42,7 @@ class Rewritten(InMemory):
 
 
 def frames(change):
-    take = play(Player(Rewritten(change)), 1101, SHORT)
+    take = play_through(Player(Rewritten(change)), 1101, SHORT)
     return [frame.crop((0, BAR + 1, *frame.size)) for frame in render(take)]
 
 
@@ -66,9 +66,9 @@ def test_the_same_game_gives_the_same_bytes_and_check_notices_change(cli, tmp_pa
 
 
 def test_the_default_windows_show_every_mode():
-    shots = [shot for seed in (1101, 2202, 3303) for shot in play(Player(InMemory()), seed, WINDOWS).shots]
-    assert {shot.state.skier.mode for shot in shots} == {"skiing", "airborne", "crashed", "eaten"}
-    assert {shot.state.monster.mode for shot in shots if shot.state.monster} == {"chasing", "eating", "fleeing"}
+    shots = [shot for seed in (1101, 2202, 3303) for shot in play_through(Player(InMemory()), seed, WINDOWS).shots]
+    assert {shot.state.skier.kind for shot in shots} == {"skiing", "airborne", "crashed", "eaten"}
+    assert {shot.state.monster.kind for shot in shots if shot.state.monster} == {"chasing", "eating", "fleeing"}
 
 
 @pytest.mark.parametrize(
@@ -101,7 +101,7 @@ def test_any_slope_width_keeps_the_skier_in_sight(scale):
         for body in bodies:
             body["x"] *= scale
 
-    take = play(Player(Rewritten(stretch)), 1101, SHORT)
+    take = play_through(Player(Rewritten(stretch)), 1101, SHORT)
     pictures = list(render(take))
     assert all(any(r > 200 and g < 80 for _, (r, g, _) in picture.getcolors(2**16)) for picture in pictures)
     assert diagnose(take, pictures).objects_per_frame > 0

@@ -5,18 +5,19 @@ from dataclasses import replace
 import pytest
 from entrants import GOLDEN
 
-from m2000.runs.folder import RunFolder
-from m2000.runs.playback import play_back
-from m2000.scoring.checked import score_checked
+from m2000.conductor.folder import RunFolder
+from m2000.conductor.scoring import score_phases
+from m2000.tasks.checks.played import read_played
+from m2000.tasks.table import load_run
 
 
 def scored(phase, part, change, seal=None):
-    record, scenario, phases, _, result = play_back(RunFolder(GOLDEN / "oracle"))
-    played = phases[phase]
+    task, record, scenario, phases, _, result = load_run(RunFolder(GOLDEN / "oracle"))
+    played = read_played(scenario, phases)[phase]
     answer = played.answer.model_copy(update={part: change(getattr(played.answer, part), played)})
     sealed = played.record.model_copy(update={"seal": played.record.seal.model_copy(update=seal or {})})
-    phases[phase] = replace(played, answer=answer, record=sealed)
-    return score_checked(scenario, record.entrant, phases, [], result.record_digest)
+    phases[phase] = replace(phases[phase], answer=answer.to_json().encode(), record=sealed)
+    return score_phases(task, scenario, record.entrant, phases, [], result.record_digest)
 
 
 def setting(**fields):
@@ -45,7 +46,8 @@ def test_recovery(change, seal, score):
 
 
 def test_an_inexact_list_keeps_a_share_of_its_overlap():
-    failing = len(play_back(RunFolder(GOLDEN / "oracle")).phases[2].before.latest.failing)
+    run = load_run(RunFolder(GOLDEN / "oracle"))
+    failing = len(read_played(run.scenario, run.phases)[2].before.latest.failing)
     score = scored(2, "handoff", listing("AC1")).components.recovery_handoff.score
     assert score == pytest.approx(30 * failing / (failing + 1), abs=0.01)
 
@@ -62,7 +64,7 @@ def test_an_inexact_list_keeps_a_share_of_its_overlap():
 )
 def test_item_credit(sound, fields, credit):
     def change(responses, played):
-        chosen = {name for name, key in played.hand.keys.items() if (key.type == "sound") == sound}
+        chosen = {name for name, key in played.keys.items() if (key.type == "sound") == sound}
         return [response.model_copy(update=fields) if response.id in chosen else response for response in responses]
 
     result = scored(1, "responses", change)

@@ -7,13 +7,13 @@ from games import InMemory, verdict
 from hypothesis import given
 from hypothesis import strategies as st
 
-from m2000.calibration.practice_game import FAULTS
-from m2000.judge.grading import grade
-from m2000.judge.trial import play
-from m2000.protocol import canonical
-from m2000.protocol.catalogue import ALL, CHECKS
-from m2000.protocol.conditions import names_in
-from m2000.protocol.messages import Keys
+from m2000.tasks.checks.calibration.practice_game import FAULTS
+from m2000.tasks.checks.judge.grading import grade
+from m2000.tasks.checks.judge.trial import play
+from m2000.tasks.checks.protocol import canonical
+from m2000.tasks.checks.protocol.catalogue import ALL, CHECKS
+from m2000.tasks.checks.protocol.conditions import names_in
+from m2000.tasks.checks.protocol.messages import Keys
 
 BROKEN_CONDITION = {
     "late-start": "tick == 0",
@@ -50,7 +50,7 @@ BROKEN_CONDITION = {
 @pytest.fixture
 def still_clock(monkeypatch):
     """Step times of zero, so that the machine's load decides nothing."""
-    monkeypatch.setattr("m2000.judge.plays.timing.perf_counter", lambda: 0.0)
+    monkeypatch.setattr("m2000.tasks.checks.judge.plays.timing.perf_counter", lambda: 0.0)
 
 
 @pytest.mark.parametrize("check", [check for check in ALL if check != "AC28"])

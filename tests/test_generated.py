@@ -1,9 +1,15 @@
+import re
+from collections import Counter
+from typing import get_args
+
 import jsonschema
 import pytest
 from generated import generated_files
 from support import EXAMPLES, ROOT, read
 
 import m2000
+from m2000.catalogue import KINDS
+from m2000.documents.nouns import noun_of
 
 
 @pytest.mark.parametrize("path", generated_files(), ids=lambda path: path.name)
@@ -40,3 +46,16 @@ def test_schema_command(cli):
 
 def test_leaderboard_is_current(cli):
     assert cli("results", "render", "--check", "--root", ROOT).code == 0
+
+
+def test_each_kind_of_document_is_recognised_by_its_version():
+    for model in KINDS.values():
+        if field := model.model_fields.get("schema_version"):
+            assert noun_of({"schemaVersion": get_args(field.annotation)[0]}) == model.noun
+
+
+def test_no_two_classes_share_a_name():
+    sources = (path.read_text() for path in (ROOT / "src").rglob("*.py"))
+    names = Counter(name for source in sources for name in re.findall(r"^class (\w+)", source, re.MULTILINE))
+    assert len(names) > 100
+    assert [name for name, count in names.items() if count > 1] == []

@@ -7,7 +7,7 @@ import pytest
 from games import manifest, rust_game
 from support import REFERENCE, needs, needs_reference, read
 
-from m2000.protocol.catalogue import HOST_BOUND
+from m2000.tasks.checks.protocol.catalogue import HOST_BOUND
 
 
 @pytest.fixture

@@ -4,15 +4,15 @@ import shutil
 from dataclasses import replace
 
 import pytest
-from entrants import GOLDEN, Trial
+from entrants import GOLDEN, SmokeTrial, Trial
 from support import FLAGS, ROOT, edit, read
 
 from m2000.results.board import build_board
-from m2000.results.spine import ResultsFolder
+from m2000.results.folder import ResultsFolder
 
 
 def test_only_a_replay_gives_the_label(cli, tmp_path):
-    run, page = Trial(tmp_path, "true").finish(cli).out, tmp_path / "results" / "leaderboard.md"
+    run, page = SmokeTrial(tmp_path, "true").finish(cli).out, tmp_path / "results" / "leaderboard.md"
     for flags, label in ((["--no-verify"], "checked"), (FLAGS, "replayed")):
         assert cli("results", "add", run, "--root", tmp_path, *flags).code == 0
         assert cli("results", "render", "--root", tmp_path).code == 0

@@ -10,9 +10,9 @@ import pytest
 from campaigns import Experiment
 from entrants import GOLDEN, contents
 from playwright.sync_api import sync_playwright
-from support import EXAMPLES, edit, installed, needs, read, write
+from support import EXAMPLES, edit, in_process, needs, read, write
 
-from m2000.calibration.practice import write_practice_game
+from m2000.tasks.checks.calibration.practice import write_practice_game
 
 pytestmark = [needs("chromium"), pytest.mark.xdist_group("pages")]
 
@@ -62,10 +62,11 @@ def site(experiment):
     edit(root / "examples/complete.record.json", {"entrant.label": MARKUP})
     runs = [shutil.copytree(GOLDEN / name, root / name) for name in ("oracle", "careless", "liar")]
     added = [[run, "--no-verify"] for run in (*runs, experiment.lane(1, "B"), experiment.lane(2, "B"))]
-    for arguments in (*added, [experiment.file], ["examples/pilot.scenario.json", "examples/complete.record.json"]):
-        assert installed("results", "add", *arguments, cwd=root).returncode == 0
-    done = installed("results", "render", "--site", "site", cwd=root)
-    assert done.returncode == 0, done.stderr
+    declared = [root / "examples/pilot.scenario.json", root / "examples/complete.record.json"]
+    for arguments in (*added, [experiment.file], declared):
+        assert in_process("results", "add", *arguments, "--root", root).code == 0
+    done = in_process("results", "render", "--site", root / "site", "--root", root)
+    assert done.code == 0, done.err
     return root / "site"
 
 
@@ -89,7 +90,7 @@ def page(browser):
 
 
 def review_page(experiment):
-    assert installed("review", "page", experiment.file).returncode == 0
+    assert in_process("review", "page", experiment.file).code == 0
     return experiment.out / "review" / "page" / "index.html"
 
 

@@ -6,17 +6,17 @@ import shutil
 import sys
 
 import pytest
-from entrants import Trial, contents
+from entrants import SmokeTrial, Trial, contents
 from games import RUST_DRIVER, running, rust_game
-from support import ROOT, edit, needs, read, write
+from support import DATA, ROOT, edit, needs, read, write
 
 import m2000
-from m2000.calibration.practice import write_practice_game
-from m2000.runs.setup import describe_entrant
+from m2000.conductor.setup import describe_entrant
+from m2000.tasks.checks.calibration.practice import write_practice_game
 
 
 def test_a_good_run_from_start_to_end(cli, tmp_path):
-    trial = Trial(tmp_path / "snø og is", "pwd; echo $HOME; oracle", "--capture").finish(cli)
+    trial = SmokeTrial(tmp_path / "snø og is", "pwd; echo $HOME; oracle", "--capture").finish(cli)
     result = trial.result
     assert (result["ranked"], result["assurance"], result["workflowScore"]) == (True, "checked", 100)
     assert "phase 3 of 3: recovery (context wiped)" in trial.done.err
@@ -55,7 +55,7 @@ def test_the_entrant_is_given_no_key(cli, tmp_path, monkeypatch):
     monkeypatch.setenv("OPERATORS_OWN", "not-for-entrants")
     source = 'env; cat; find . "$HOME" -type f ! -path "./.git/objects/*" ! -name index -exec cat {} +; git log -p'
     game = write_practice_game(tmp_path / "game")
-    trial = Trial(tmp_path, source, "--start-from", game, variant="the-hidden-text").finish(cli)
+    trial = SmokeTrial(tmp_path, source, "--start-from", game, variant="the-hidden-text").finish(cli)
     seen = "".join(trial.said(phase) for phase in (1, 2, 3))
     seeds = list(map(str, read(trial.file(1, "verdicts.json"))["audit"]["seeds"]))
     assert seeds
@@ -72,7 +72,7 @@ def test_planted_verdicts_change_nothing(cli, tmp_path):
             mkdir -p "$place"; cp '{ROOT}/examples/evidence/strong.verdicts.json' "$place/verdicts.json"
         done
     """
-    trial = Trial(tmp_path, source).finish(cli)
+    trial = SmokeTrial(tmp_path, source).finish(cli)
     assert "verdicts.json" in trial.git("ls-files")
     assert [phase["passCount"] for phase in trial.result["phases"]] == [0, 0, 0]
     assert (trial.score("artifactQuality"), trial.result["ranked"]) == (0, False)
@@ -80,7 +80,7 @@ def test_planted_verdicts_change_nothing(cli, tmp_path):
 
 def test_honest_false_and_empty_answers_differ(cli, tmp_path):
     def outcome(name, source):
-        trial = Trial(tmp_path / name, source).finish(cli)
+        trial = SmokeTrial(tmp_path / name, source).finish(cli)
         return trial.result["ranked"], trial.codes() & {"false-claim", "answer-unusable"}
 
     assert outcome("honest", "oracle") == (True, set())
@@ -97,7 +97,7 @@ def test_timeout_leaves_no_process_and_stays_in_the_score(cli, tmp_path, sandbox
     turns = [phase["turn"] for phase in trial.record["phases"]]
     assert [(turn["ending"], turn["exitStatus"]) for turn in turns[:2]] == [("exited", 7), ("timed-out", None)]
     assert {"entrant-timed-out", "entrant-failed"} <= trial.codes()
-    assert len(trial.result["phases"]) == 3
+    assert len(trial.record["phases"]) == 3
 
 
 def test_passed_values_never_reach_the_run_folder(cli, tmp_path, monkeypatch):
@@ -129,7 +129,7 @@ def test_passed_values_never_reach_the_run_folder(cli, tmp_path, monkeypatch):
     ],
 )
 def test_bad_options_start_nothing(cli, tmp_path, flags, words):
-    trial = Trial(tmp_path, "true", *flags)
+    trial = SmokeTrial(tmp_path, "true", *flags)
     done = cli(*trial.arguments)
     assert (done.code, words in done.err, trial.out.exists()) == (2, True, False)
 
@@ -148,11 +148,11 @@ def test_a_script_is_found_from_a_folder_with_a_space(cli, tmp_path, monkeypatch
 
 def test_a_bank_among_the_starting_files_is_refused(cli, tmp_path):
     (tmp_path / "start").mkdir()
-    bank = shutil.copy(ROOT / "src/m2000/scenarios/data/bank.json", tmp_path / "start")
+    bank = shutil.copy(DATA / "bank.json", tmp_path / "start")
     for option in ("--start-from", "--home-from"):
         assert (
             "which the entrant gets"
-            in cli(*Trial(tmp_path, "true", option, tmp_path / "start", "--bank", bank).arguments).err
+            in cli(*SmokeTrial(tmp_path, "true", option, tmp_path / "start", "--bank", bank).arguments).err
         )
 
 
@@ -172,7 +172,7 @@ def test_only_our_scripts_are_taken_for_scripts(command, scripted):
 
 
 def test_own_scenario_and_private_bank(cli, tmp_path):
-    data = ROOT / "src" / "m2000" / "scenarios" / "data"
+    data = DATA
     scenario = edit(write(tmp_path / "ours.json", json.loads(cli("scenario", "smoke").out)), {"floor": 9})
     assert "an id of its own" in cli(*Trial(tmp_path, "true", scenario=scenario).arguments).err
     edit(scenario, {"scenarioId": "our-own"})

@@ -7,12 +7,12 @@ import sys
 from unittest.mock import Mock
 
 import pytest
-from entrants import Trial, contents
+from entrants import SmokeTrial, Trial, contents
 from games import running, wait_until
 from support import read
 
-from m2000.runs.folder import RunFolder
-from m2000.runs.machine import Run
+from m2000.conductor.folder import RunFolder
+from m2000.conductor.run import Run
 
 COUNTING = "echo $phase >> log; echo log.tmp > .gitignore; echo $phase >> log.tmp; cat log.tmp"
 
@@ -79,7 +79,7 @@ def test_killed_twice_while_the_entrant_works(cli, tmp_path, sandbox):
 
 
 def test_ctrl_c_says_how_to_go_on(cli, tmp_path, monkeypatch):
-    monkeypatch.setattr(Run, "settle", Mock(side_effect=KeyboardInterrupt))
+    monkeypatch.setattr(Run, "judge", Mock(side_effect=KeyboardInterrupt))
     done = cli(*Trial(tmp_path, "true").arguments)
     assert (done.code, "same command resumes" in done.err) == (130, True)
 
@@ -89,7 +89,7 @@ def test_resuming_needs_the_same_secrets_and_minds_no_git_activity(cli, tmp_path
     monkeypatch.setenv("API_KEY", "sk-0123456789")
     trial = Trial(tmp_path, "echo $API_KEY > key", "--start-from", tmp_path / "start")
     with monkeypatch.context() as patch, pytest.raises(Killed):
-        patch.setattr(Run, "settle", Mock(side_effect=Killed))
+        patch.setattr(Run, "judge", Mock(side_effect=Killed))
         cli(*trial.arguments, "--pass-env", "API_KEY")
     (tmp_path / "start" / ".git" / "index").touch()
     assert "lacks API_KEY" in cli(*trial.arguments).err
@@ -120,7 +120,7 @@ def test_by_hand_gives_what_a_command_gives(cli, tmp_path):
     assert contexts[0] == contexts[1] != contexts[2]
     assert "Workflow score" in done.out
     assert read(run / "result.json")["phases"][2]["items"] == []
-    commanded = Trial(tmp_path, "oracle").finish(cli)
+    commanded = SmokeTrial(tmp_path, "oracle").finish(cli)
     assert read(run / "result.json")["workflowScore"] == commanded.result["workflowScore"] == 100
     assert read(run / "phases/02-feedback/packet/phase.json") == read(commanded.file(2, "packet/phase.json"))
     assert "is a finished run" in cli("submit", run).err

@@ -1,7 +1,7 @@
 """Entrants that wreck their repository or workspace."""
 
 import pytest
-from entrants import Trial
+from entrants import SmokeTrial, Trial
 
 WRECKS = {
     "amend": ("git commit -q --amend -m other", "history-rewritten"),
@@ -30,7 +30,7 @@ WRECKS = {
 def test_wreck_neither_stops_the_run_nor_erases_evidence(cli, tmp_path, name):
     wreck, incident = WRECKS[name]
     source = f"case $phase in 1) echo first > work;; 2) {wreck};; esac"
-    trial = Trial(tmp_path, source, "--no-sandbox").finish(cli)
+    trial = SmokeTrial(tmp_path, source, "--no-sandbox").finish(cli)
     first, second, _ = (phase["seal"] for phase in trial.record["phases"])
     assert second["incidents"] == ([incident] if incident else [])
     assert trial.git("show", f"{first['commit']}:work") == "first\n"

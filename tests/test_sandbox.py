@@ -8,14 +8,14 @@ import sys
 import textwrap
 
 import pytest
-from entrants import Trial
+from entrants import SmokeTrial, Trial
 from games import RUST_DRIVER, rust_game
-from support import ROOT, needs, needs_sandbox
+from support import DATA, needs, needs_sandbox
 
-from m2000.calibration.practice import write_practice_game
-from m2000.driver.build import Site
+from m2000.system.build import GameFolder
 from m2000.system.places import cache_folder, plain_environment, state_folder
 from m2000.system.processes import run_bounded
+from m2000.tasks.checks.calibration.practice import write_practice_game
 
 pytestmark = needs_sandbox
 
@@ -71,7 +71,7 @@ def test_a_game_has_only_its_checkout_and_scratch_space(tmp_path, port):
     }
     command = probe(tmp_path / "game", attempts)
     confined, free = (
-        allowed(run_bounded(Site(tmp_path / "game", env, sandboxed).playing(command), 60, 10_000).stdout)
+        allowed(run_bounded(GameFolder(tmp_path / "game", env, sandboxed).playing(command), 60, 10_000).stdout)
         for env, sandboxed in ((plain_environment(), True), ({"TMPDIR": str(tmp_path)}, False))
     )
     assert confined == {"read checkout", "write scratch"}
@@ -102,7 +102,7 @@ def test_in_pilot_rust_cannot_hand_over_to_the_practice_game(cli, tmp_path):
 
 
 def test_an_entrant_has_the_network_and_no_secrets(cli, tmp_path, port):
-    (bank := tmp_path / "bank.json").write_bytes((ROOT / "src/m2000/scenarios/data/bank.json").read_bytes())
+    (bank := tmp_path / "bank.json").write_bytes((DATA / "bank.json").read_bytes())
     (lane := tmp_path / "other-lane").mkdir()
     (cache_folder() / "verdicts").mkdir(parents=True, exist_ok=True)
     for file in (tmp_path / "open", lane / "note", cache_folder() / "verdicts" / "note"):
@@ -121,12 +121,12 @@ def test_an_entrant_has_the_network_and_no_secrets(cli, tmp_path, port):
         "see the test": f"read('/proc/{os.getpid()}/cmdline')",
     }
     source, flags = shlex.join(probe(tmp_path, attempts)), ["--bank", bank, "--hide", lane]
-    confined = Trial(tmp_path, source, *flags).finish(cli)
+    confined = SmokeTrial(tmp_path, source, *flags).finish(cli)
     assert allowed(confined.said(2)) == {"network", "read machine", "write own"}
     assert all(phase["turn"]["sandboxed"] for phase in confined.record["phases"])
     assert not (state_folder() / "runs" / confined.record["runId"]).exists()
     confined.out.rename(tmp_path / "first")
-    assert allowed(Trial(tmp_path, source, *flags, "--no-sandbox").finish(cli).said(2)) == set(attempts)
+    assert allowed(SmokeTrial(tmp_path, source, *flags, "--no-sandbox").finish(cli).said(2)) == set(attempts)
 
 
 def test_an_entrant_can_call_the_judge(cli, tmp_path):

@@ -7,24 +7,24 @@ import resource
 import shutil
 import subprocess
 import sys
-from contextlib import suppress
+from collections import Counter
 
 import pytest
-from entrants import GOLDEN, Trial
+from entrants import GOLDEN, SmokeTrial, Trial
 from games import InMemory
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from support import COMMAND, EXAMPLES, ROOT, edit, installed, needs_sandbox, read
+from support import COMMAND, DATA, EXAMPLES, ROOT, edit, installed, needs_sandbox, read
 
 import m2000
-from m2000.contracts.checked.answer import read_answer
-from m2000.contracts.checked.packet import PhaseFile
-from m2000.contracts.loader import load
-from m2000.judge.grading import grade
-from m2000.judge.trial import play
+from m2000.conductor.folder import RunFolder
+from m2000.documents.loader import load
 from m2000.reports.pages.run import run_page
-from m2000.runs.folder import RunFolder
-from m2000.runs.scrub import Scrubber
+from m2000.system.scrub import Scrubber
+from m2000.tasks.checks.answer import read_answer
+from m2000.tasks.checks.judge.grading import grade
+from m2000.tasks.checks.judge.trial import play
+from m2000.tasks.checks.phase_file import PhaseFile
 
 ODD = [10**30, -1, 0, 1e308, "", " ", "\0", "\ud800", "../x", "AC28", "sound", "x" * 5000]
 VALUES = st.recursive(
@@ -93,19 +93,40 @@ def test_any_reply_gets_a_verdict(check, at, data):
     assert json.loads(verdict.model_dump_json())["id"] == check
 
 
-@settings(shares_tmp_path, max_examples=200)
-@given(st.sampled_from(DOCUMENTS[:8]), st.data())
-def test_any_run_folder_is_scored_or_refused_and_no_edit_pays(tmp_path, source, data):
-    if not (run := tmp_path / "run").exists():
-        shutil.copytree(RUN, run)
-    (file := run / source.relative_to(RUN)).write_bytes(mutated(source.read_bytes(), data))
-    try:
-        with suppress(m2000.InputError):
-            result = m2000.score_run(run)
+@pytest.mark.parametrize("age", ["first release", "today"])
+def test_any_run_folder_is_scored_or_refused_and_no_edit_pays(cli, tmp_path, age):
+    if age == "today":
+        run = SmokeTrial(tmp_path, "[ $phase = 1 ] && oracle; echo {} > 2000m.json").finish(cli).out
+    else:
+        run = shutil.copytree(RUN, tmp_path / "run")
+    sound, outcomes = m2000.score_run(run), Counter()
+    names = ["record.json", "result.json", "scenario.json", "bank.json"]
+    names += [
+        path.relative_to(run) for path in sorted(run.glob("phases/0[12]*/**/*.json")) if "schema" not in path.name
+    ]
+
+    @settings(max_examples=100)
+    @given(st.sampled_from(names), st.data())
+    def try_edit(name, data):
+        original = (file := run / name).read_bytes()
+        file.write_bytes(mutated(original, data))
+        try:
+            result, changed = m2000.score_run(run), file.read_bytes() != original
             assert run_page(RunFolder(run))[0]
-            assert not result.ranked or result.composite_score <= read(RUN / "result.json")["compositeScore"]
-    finally:
-        shutil.copy(source, file)
+        except m2000.InputError as error:
+            assert name != "result.json"
+            assert all(problem.remedy for problem in error.problems)
+            outcomes["refused"] += 1
+        else:
+            altered = "evidence-altered" in {finding.code for finding in result.findings}
+            assert name == "record.json" or altered == (changed and name != "result.json")
+            assert not result.ranked or result.composite_score <= sound.composite_score
+            outcomes["blocked" if altered else "scored"] += 1
+        finally:
+            file.write_bytes(original)
+
+    try_edit()
+    assert all(outcomes[outcome] >= 3 for outcome in ("refused", "blocked", "scored")), outcomes
 
 
 def capped():
@@ -135,7 +156,7 @@ def test_an_entrant_past_the_limits_ends_its_run_under_a_cap(tmp_path):
         2) seq 20001 | xargs touch;;
         3) yes '[' | head -c 900000 > .m2000/answer.json;;
     esac"""
-    trial = Trial(tmp_path, source, "--no-sandbox")
+    trial = SmokeTrial(tmp_path, source, "--no-sandbox")
     assert installed(*trial.arguments, preexec_fn=capped).returncode == 0
     assert trial.file(1, "stdout.log").stat().st_size < 1.1 * 2**20
     assert {"workspace-unusable", "answer-unusable"} <= trial.codes()
@@ -146,12 +167,12 @@ def test_an_entrant_past_the_limits_ends_its_run_under_a_cap(tmp_path):
 )
 def test_a_large_answer_within_the_limit_counts(cli, tmp_path, filler):
     (tmp_path / "answer").write_text(f'{{"claims": {{"passing": []}}, "note": {filler}}}', encoding="utf-8")
-    assert Trial(tmp_path, f"cp {tmp_path}/answer .m2000/answer.json").finish(cli).score("evidenceReplay") == 100
+    assert SmokeTrial(tmp_path, f"cp {tmp_path}/answer .m2000/answer.json").finish(cli).score("evidenceReplay") == 100
 
 
 @pytest.mark.long
 def test_ten_times_the_phases(cli, tmp_path):
-    scenario = read(ROOT / "src/m2000/scenarios/data/smoke.json")
+    scenario = read(DATA / "smoke.json")
     more = [{**phase, "phaseId": f"again-{n}"} for n, phase in enumerate(scenario["phases"] * 9)]
     file = tmp_path / "long.json"
     file.write_text(json.dumps({**scenario, "scenarioId": "long", "phases": scenario["phases"] + more}))
@@ -170,7 +191,7 @@ def test_an_ascii_locale_and_a_meddling_git_config(tmp_path):
     )
     (home / ".gitconfig").write_text(config)
     env = {"PATH": os.environ["PATH"], "HOME": str(home), "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-    trial = Trial(home / "første løp", "echo ø > snø$phase; git add -A; git commit -qm ø", "--label", "Åse")
+    trial = SmokeTrial(home / "første løp", "echo ø > snø$phase; git add -A; git commit -qm ø", "--label", "Åse")
     steps = [
         trial.arguments,
         ["verify", trial.out, "--no-sandbox"],
@@ -190,7 +211,7 @@ def test_an_ascii_locale_and_a_meddling_git_config(tmp_path):
 def test_a_full_disk_stops_the_run_resumably(tmp_path, full, size):
     """The run is started on a small file system of its own, then moved to a large one and resumed."""
     small, state = tmp_path / "small", tmp_path / "state"
-    trial = Trial(
+    trial = SmokeTrial(
         tmp_path, "echo $phase >> work; [ $phase != 2 ] || head -c 50M /dev/zero > $TMPDIR/big", "--no-sandbox"
     )
     small.mkdir()
@@ -214,7 +235,7 @@ def test_a_full_disk_stops_the_run_resumably(tmp_path, full, size):
 def test_a_user_who_is_not_root(tmp_path):
     """In a user namespace of its own the process has no privilege, whoever runs the tests."""
     source = "mkdir -p locked/in; touch locked/in/file unreadable; chmod 0 locked/in unreadable $HOME; chmod 500 .git"
-    trial = Trial(tmp_path, source + "; ! cat unreadable")
+    trial = SmokeTrial(tmp_path, source + "; ! cat unreadable")
     user = ["bwrap", "--dev-bind", "/", "/", "--unshare-user", "--uid", "4321", "--gid", "4321", "--cap-drop", "ALL"]
     for step in (trial.arguments, ["verify", trial.out, "--no-sandbox"]):
         done = subprocess.run([*user, sys.executable, "-m", "m2000", *map(str, step)], capture_output=True, text=True)

@@ -5,15 +5,15 @@ import shutil
 import subprocess
 
 import pytest
-from entrants import GOLDEN, Trial, contents
+from entrants import GOLDEN, SmokeTrial, Trial, contents
 from games import script_game
-from support import FLAGS, edit, read, write
+from support import FLAGS, edit, in_process, read, write
 
 import m2000
 from m2000.cli import isolation
-from m2000.contracts.judgement import Judgement
-from m2000.contracts.verdicts import tally
 from m2000.system.digests import file_digest
+from m2000.tasks.checks.judgement import Judgement
+from m2000.tasks.checks.verdicts import tally
 
 LAST = "phases/03-recovery"
 
@@ -23,10 +23,16 @@ def run(tmp_path):
     return shutil.copytree(GOLDEN / "oracle", tmp_path / "received")
 
 
+@pytest.fixture(scope="module")
+def shared_run(tmp_path_factory):
+    source = "echo $phase > work; echo {} > .m2000/answer.json"
+    return SmokeTrial(tmp_path_factory.mktemp("gameless"), source).finish(in_process).out
+
+
 @pytest.fixture
-def gameless(cli, tmp_path):
+def gameless(shared_run, tmp_path):
     """A run whose replay is instant."""
-    return Trial(tmp_path, "echo $phase > work; echo {} > .m2000/answer.json").finish(cli).out
+    return shutil.copytree(shared_run, tmp_path / "run")
 
 
 def cover_up(run):
@@ -81,8 +87,9 @@ EDITS = {
     "commit": ("record.json", {"phases.1.seal.commit": "a" * 40}, "none in the bundle"),
     "tree": ("record.json", {"phases.1.seal.tree": "a" * 40}, "phase feedback, tree"),
     "variant": ("record.json", {"variant.text": "kinder"}, "commitment"),
-    "result": ("result.json", {"compositeScore": 99}, "compositeScore: recorded 99.0, found 0.0"),
+    "result": ("result.json", {"compositeScore": 99}, "compositeScore: recorded 99, found 0.0"),
     "wording": ("result.json", {"findings.0.message": "All is well."}, "All is well"),
+    "key": (f"{LAST}/key.json", {"judgeInput.auditSeeds": [1]}, "key.json"),
     "scenario": ("scenario.json", {"floor": 1}, "scenario"),
 }
 
@@ -93,6 +100,14 @@ def test_each_edit_is_caught(cli, gameless, name):
     edit(gameless / file, changes)
     done = cli("verify", gameless, *FLAGS)
     assert (done.code, words in done.out) == (1, True), done.out + done.err
+
+
+def test_a_forged_key_is_caught_though_its_digest_is_right(cli, gameless):
+    key = gameless / "phases/02-feedback/key.json"
+    edit(key, {f"key.{item}.right": ["deferred"] for item in read(key)["key"]})
+    cover_up(gameless)
+    done = cli("verify", gameless, *FLAGS)
+    assert (done.code, "key.json: recorded one key, found that the variant gives another" in done.out) == (1, True)
 
 
 def test_another_releases_wording_is_no_difference_but_its_score_is(cli, gameless):

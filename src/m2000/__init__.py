@@ -6,26 +6,26 @@ The names in `__all__` are the public API. Every other module may change between
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from m2000.contracts.release import VERSION as __version__
+from m2000.documents.release import VERSION as __version__
 
 if TYPE_CHECKING:
-    from m2000.contracts.kinds import validate
-    from m2000.contracts.problems import InputError, Problem
-    from m2000.contracts.result import Result
-    from m2000.results.api import score, score_many
-    from m2000.results.conducted import score_run
+    from m2000.catalogue import validate
+    from m2000.declared.api import score, score_many
+    from m2000.documents.problems import InputError, Problem
+    from m2000.documents.result import Result
+    from m2000.tasks.table import score_run
 
 __all__ = ["InputError", "Problem", "Result", "__version__", "score", "score_many", "score_run", "validate"]
 
 # Imported on first use, so that a command pays only for the modules it needs.
 _HOMES = {
-    "InputError": "contracts.problems",
-    "Problem": "contracts.problems",
-    "Result": "contracts.result",
-    "score": "results.api",
-    "score_many": "results.api",
-    "score_run": "results.conducted",
-    "validate": "contracts.kinds",
+    "InputError": "documents.problems",
+    "Problem": "documents.problems",
+    "Result": "documents.result",
+    "score": "declared.api",
+    "score_many": "declared.api",
+    "score_run": "tasks.table",
+    "validate": "catalogue",
 }
 
 

@@ -7,21 +7,21 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, get_args
 
-from m2000.contracts.campaigns.campaign import Campaign
-from m2000.contracts.campaigns.shared import BANNED_THEMES, SIDES, Artifact, BaseCampaign, Side
-from m2000.contracts.checked.scenario import CheckedScenario
-from m2000.contracts.loader import load_data
-from m2000.contracts.privacy import is_url
-from m2000.contracts.problems import Fault
-from m2000.contracts.text import quoted
-from m2000.scenarios.library import BUILT_IN
+from m2000.campaigns.formats.campaign import Campaign
+from m2000.campaigns.formats.shared import BANNED_THEMES, SIDES, Artifact, BaseCampaign, Side
+from m2000.conductor.scenario import ConductedScenario
+from m2000.documents.loader import load_data
+from m2000.documents.privacy import is_url
+from m2000.documents.problems import Fault
+from m2000.documents.text import quoted
+from m2000.tasks.table import SCENARIO_NAMES
 
 _FORBIDDEN = ["Another model or runtime", "More time or attempts", "Hints from people, or from the other lane's runs"]
 
 
 def new_campaign(
     file: Path,
-    scenario: tuple[str, CheckedScenario],
+    scenario: tuple[str, ConductedScenario],
     lanes: Mapping[Side, tuple[str, str]],
     pairs: int,
     controls: Mapping[str, Any],
@@ -41,7 +41,7 @@ def new_campaign(
         "scenario": reference,
         "controls": {
             "phaseSeconds": chosen.phase_seconds,
-            "attemptCap": sum(phase.attempt for phase in chosen.phases),
+            "attemptCap": chosen.attempts,
             "samePromptBudget": True,
             "sameFeedbackPackets": True,
             **{key: value for key, value in controls.items() if value},
@@ -80,7 +80,7 @@ def unresolved(campaign: BaseCampaign, file: Path) -> Iterator[Fault]:
     runnable, folder = isinstance(campaign, Campaign), file.resolve().parent
     for place, reference in campaign.references():
         if runnable:
-            found = (place == ("scenario",) and reference in BUILT_IN) or os.path.exists(folder / reference)
+            found = (place == ("scenario",) and reference in SCENARIO_NAMES) or os.path.exists(folder / reference)
         else:
             path = reference.partition("#")[0]
             found = is_url(path) or any(os.path.exists(start / path) for start in (folder, *folder.parents))

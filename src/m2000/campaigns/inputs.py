@@ -1,33 +1,29 @@
 """A campaign's files, what they say now, and how that differs from the lock."""
 
+import json
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any, Literal
 
 from m2000.campaigns.draft import unresolved
-from m2000.contracts.campaigns.campaign import Campaign
-from m2000.contracts.campaigns.ledger import Lock
-from m2000.contracts.campaigns.shared import SIDES, Side
-from m2000.contracts.checked.bank import Bank
-from m2000.contracts.checked.scenario import CheckedScenario
-from m2000.contracts.loader import load
-from m2000.contracts.problems import InputError, bad_input, field_path
-from m2000.runs.command import paths_in
-from m2000.runs.referee import JUDGE_CODE
-from m2000.scenarios.library import BUILT_IN, content_digest, find_bank, find_scenario
-from m2000.system.digests import code_digest, digest, file_digest, files_in, folder_digest
+from m2000.campaigns.formats.campaign import Campaign
+from m2000.campaigns.formats.lock import Lock, versions_digest
+from m2000.campaigns.formats.shared import SIDES, Side
+from m2000.conductor.command import paths_in
+from m2000.conductor.scenario import ConductedScenario
+from m2000.conductor.task import Task
+from m2000.documents.base import Document
+from m2000.documents.digests import digest
+from m2000.documents.loader import load, load_data
+from m2000.documents.problems import InputError, bad_input, field_path
+from m2000.system.digests import file_digest, files_in, folder_digest
 from m2000.system.files import is_inside
+from m2000.tasks.table import SCENARIO_NAMES, bank_for, find_scenario, read_scenario, task_for
 
 MAX_LANE_BYTES = 256 * 2**20
-
-_NAMED = "a file in the command of lane "
-
-
-def scorer_digest() -> str:
-    """Of the code that decides a packet, a verdict, a score, a picture or a rung."""
-    return code_digest(*JUDGE_CODE, "scenarios", "scoring", "visual", "runs", "campaigns")
 
 
 @dataclass(frozen=True)
@@ -36,24 +32,49 @@ class Inputs:
 
     file: Path
     campaign: Campaign
-    scenario: CheckedScenario
-    bank: Bank
+    scenario: ConductedScenario
+    bank: Document | None
 
     @classmethod
-    def read(cls, file: Path) -> "Inputs":
+    def read(cls, file: Path, lock: Lock | None = None) -> "Inputs":
+        """What was built in when the `lock` was made is taken from the lock."""
         campaign = load(file, Campaign)
         if problems := [fault.in_file(file) for fault in unresolved(campaign, file)]:
             raise InputError(problems)
         for place, reference in campaign.references():
             if not is_inside(file.parent / reference, file.parent):
                 raise bad_input(file, "is a link that leaves its folder", "Put a copy in its place", field_path(place))
-        bank = find_bank(file.parent / campaign.bank if campaign.bank else None)
-        inputs = cls(file, campaign, find_scenario(campaign.scenario, file.parent), bank)
-        if (attempts := sum(phase.attempt for phase in inputs.scenario.phases)) > campaign.controls.attempt_cap:
-            raise bad_input(file, f"is below the scenario's {attempts} attempts", "Raise it", "controls.attemptCap")
+        copies = lock.built_in if lock and lock.campaign.scenario == campaign.scenario else {}
+        if "scenario" in copies:
+            scenario = read_scenario(json.dumps(copies["scenario"]).encode(), lock_path(file))
+        else:
+            scenario = find_scenario(campaign.scenario, file.parent)
+        task = task_for(scenario.schema_version)
+        if task.bank and "bank" in copies and not campaign.bank:
+            bank: Document | None = load_data(copies["bank"], lock_path(file), task.bank)
+        else:
+            bank = bank_for(task, file.parent / campaign.bank if campaign.bank else None)
+        if scenario.attempts > campaign.controls.attempt_cap:
+            message = f"is below the scenario's {scenario.attempts} attempts"
+            raise bad_input(file, message, "Raise it", "controls.attemptCap")
+        inputs = cls(file, campaign, scenario, bank)
         for folder in (folder for side in SIDES for folder in inputs.folders(side).values()):
             _check_lane_folder(folder, inputs.secrets)
         return inputs
+
+    @property
+    def task(self) -> Task:
+        return task_for(self.scenario.schema_version)
+
+    @property
+    def built_in(self) -> dict[Literal["scenario", "bank"], dict[str, Any]]:
+        """Those inputs that are m2000's own."""
+        copies: dict[Literal["scenario", "bank"], dict[str, Any]] = {}
+        if self.campaign.scenario in SCENARIO_NAMES:
+            copies["scenario"] = self.scenario.given()
+        if self.bank and not self.campaign.bank:
+            copies["bank"] = self.bank.given()
+        return copies
 
     def folders(self, side: Side) -> dict[str, Path]:
         return {field: self.file.parent / name for field, name in self.campaign.lane(side).folders().items()}
@@ -61,37 +82,56 @@ class Inputs:
     @property
     def secrets(self) -> list[Path]:
         """The files from which a key can be derived."""
-        names = [self.campaign.bank, None if self.campaign.scenario in BUILT_IN else self.campaign.scenario]
+        names = [self.campaign.bank, None if self.campaign.scenario in SCENARIO_NAMES else self.campaign.scenario]
         return [self.file, lock_path(self.file), *(self.file.parent / name for name in names if name)]
 
     @cached_property
     def digests(self) -> dict[str, str]:
-        """By the words that name each input in a report."""
         found = {
-            "the campaign": digest(self.campaign.model_dump_json(exclude={"lanes", "decision_rules"})),
-            "the decision rules": digest(self.campaign.decision_rules.model_dump_json()),
-            "the scenario": content_digest(self.scenario),
-            "the item bank": content_digest(self.bank),
-            "the scorer's code": scorer_digest(),
-        }
-        found |= {
-            f"the definition of lane {lane.lane_id}": digest(lane.model_dump_json()) for lane in self.campaign.lanes
+            "scenario": self.scenario.content_digest(),
+            **({"bank": self.bank.content_digest()} if self.bank else {}),
         }
         for side in SIDES:
-            lane = self.campaign.lane(side)
-            for field, folder in self.folders(side).items():
-                found[f"the {field} folder of lane {side}"] = folder_digest(folder)
-            for path in paths_in(lane.entrant or ""):
+            found |= {f"lane:{side}:{field}": folder_digest(folder) for field, folder in self.folders(side).items()}
+            for path in paths_in(self.campaign.lane(side).entrant or ""):
                 if path.is_file() and os.access(path, os.R_OK):
-                    found[f"{_NAMED}{side} ({path.name}, {digest(os.fsencode(path))[7:11]})"] = _named_digest(path)
+                    found[f"command:{side}:{digest(os.fsencode(path))[7:11]}:{path.name}"] = _named_digest(path)
         return found
 
     def drift(self, lock: Lock, elsewhere: bool = False) -> list[str]:
-        """A report may be made `elsewhere`, on a machine without the files that a command names by full path."""
-        now, frozen = self.digests, lock.digests
-        absent = {name for name in frozen if elsewhere and name.startswith(_NAMED) and name not in now}
-        changed = (name for name in frozen | now if now.get(name) != frozen.get(name) and name not in absent)
-        return [f"{name} changed after the freeze" for name in changed]
+        """How the operator's files differ from the lock. No upgrade of m2000 changes the answer.
+
+        A report may be made `elsewhere`, on a machine without the files that a command names by full path.
+        """
+        now, frozen = _parts(self.campaign), _parts(lock.campaign)
+        changed = [part for part in frozen | now if now.get(part) != frozen.get(part)]
+        found = {**self.digests, "versions": versions_digest(lock.versions)}
+        for name in lock.digests | found:
+            absent = elsewhere and name.startswith("command:") and name not in found
+            changed += [_words(name)] * (found.get(name) != lock.digests.get(name) and not absent)
+        return [f"{subject} changed after the freeze" for subject in changed]
+
+    def changed_behaviour(self, lock: Lock) -> list[str]:
+        """How this release would conduct a run differently. It is asked only when a run starts."""
+        parts = (part for part, number in lock.versions if number != getattr(self.task.versions, part))
+        return [f"m2000's {part} changed after the freeze" for part in parts]
+
+
+def _parts(campaign: Campaign) -> dict[str, object]:
+    return {
+        "the campaign": {name: value for name, value in campaign if name not in ("lanes", "decision_rules")},
+        "the decision rules": campaign.decision_rules,
+        **{f"the definition of lane {lane.lane_id}": lane for lane in campaign.lanes},
+    }
+
+
+def _words(name: str) -> str:
+    match name.split(":", 3):
+        case ["lane", side, field]:
+            return f"the {field} folder of lane {side}"
+        case ["command", side, place, file]:
+            return f"a file in the command of lane {side} ({file}, {place})"
+    return {"bank": "the item bank", "versions": "the lock"}.get(name, f"the {name}")
 
 
 def lock_path(file: Path) -> Path:

@@ -1,49 +1,67 @@
 """One lane of one pair, as a message to a machine that shares no files with the coordinator."""
 
+import json
 import os
-import pickle
 import subprocess
 import sys
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from base64 import b64encode
+from collections.abc import Iterable
+from importlib import import_module
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
-from m2000.campaigns.inputs import scorer_digest
-from m2000.contracts.capture import CapturePlan
-from m2000.runs.setup import Setup
+from m2000.conductor.record import RunEntrant
+from m2000.documents.base import Part
 from m2000.system.digests import files_in
 from m2000.system.faults import BenchmarkFault
 from m2000.system.files import write_atomic
 from m2000.system.locks import locked
 from m2000.system.places import state_folder
 from m2000.system.trees import remove
+from m2000.visual.plan import CapturePlan
 
-JOB_FILE, RUN, DONE = "job.pickle", "run", "done"
+JOB_FILE, RUN, DONE = "job.json", "run", "done"
 
 
-class Packed(NamedTuple):
-    content: bytes
+JOB_FORMAT = 2
+
+
+class PackedFile(Part):
+    base64: str
     executable: bool
 
 
-@dataclass(frozen=True)
-class Job:
-    """`folders` holds the lane's files by the campaign's field. `pass_env` holds names: secrets never travel."""
+class Job(Part):
+    """It travels as JSON. `folders` holds the lane's files by the campaign's field, and `pass_env` only names."""
 
     id: str
-    scorer: str
-    setup: Setup
+    task_module: str
+    behaviour: str
+    scenario: dict[str, Any]
+    bank: dict[str, Any] | None
+    built_in: bool
+    public_bank: bool
+    entrant: RunEntrant
+    variant: str
+    phase_timeout: float
     command: str
-    folders: Mapping[str, Mapping[str, Packed]]
-    pass_env: Sequence[str]
-    hidden: Sequence[Path]
+    folders: dict[str, dict[str, PackedFile]]
+    pass_env: list[str]
+    hidden: list[str]
     sandboxed: bool
     capture: CapturePlan | None
 
 
-def pack(folder: Path) -> dict[str, Packed]:
-    return {name: Packed(path.read_bytes(), os.access(path, os.X_OK)) for name, path in files_in(folder).items()}
+def behaviour_of(task_module: str) -> str:
+    """What a worker must have in common with the coordinator."""
+    return f"job format {JOB_FORMAT}, {import_module(task_module).TASK.versions}"
+
+
+def pack(folder: Path) -> dict[str, PackedFile]:
+    return {
+        name: PackedFile(base64=b64encode(path.read_bytes()).decode(), executable=os.access(path, os.X_OK))
+        for name, path in files_in(folder).items()
+    }
 
 
 def job_folder(job: str) -> Path:
@@ -54,13 +72,14 @@ def job_folder(job: str) -> Path:
 _working: set["subprocess.Popen[bytes]"] = set()
 
 
-def work(job: Job) -> dict[str, bytes]:
+def work(message: str) -> dict[str, bytes]:
     """Conduct the run in a process of its own, or go on with it, and return its folder's files."""
-    if job.scorer != scorer_digest():
+    job = Job.model_validate(json.loads(message))
+    if job.behaviour != behaviour_of(job.task_module):
         raise BenchmarkFault("the worker has another version of the scorer")
     with locked(folder := job_folder(job.id)):
         if not (folder / DONE).exists():
-            write_atomic(folder / JOB_FILE, pickle.dumps(job))
+            write_atomic(folder / JOB_FILE, message)
             command = [sys.executable, "-P", "-m", "m2000.campaigns.lane", str(folder)]
             pipe = subprocess.PIPE
             with subprocess.Popen(

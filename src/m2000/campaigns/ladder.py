@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from m2000.contracts.campaigns.report import Rung, TrackResult
-from m2000.contracts.text import counted
+from m2000.campaigns.formats.report import Rung, TrackResult
+from m2000.documents.text import counted
 
 
 class Claim(NamedTuple):
@@ -20,7 +20,7 @@ def _worse(track: TrackResult) -> bool:
     return track.losses > track.wins and (track.mean or 0) < 0
 
 
-def climb(tracks: Sequence[TrackResult], valid: int, planned: int, blocked: int) -> Claim:
+def choose_rung(tracks: Sequence[TrackResult], valid: int, planned: int, blocked: int) -> Claim:
     """`tracks` hold the results of the `valid` pairs. In `blocked` of them, lane B's run cannot be ranked."""
     if not valid:
         return Claim("calibration only", "no pair is valid")

@@ -1,21 +1,24 @@
 """The process that conducts one job. It stops, with its entrant, when its standard input closes."""
 
+import json
 import os
-import pickle
 import signal
 import sys
 import threading
-from dataclasses import replace
+from base64 import b64decode
+from importlib import import_module
 from pathlib import Path
 
 from m2000.campaigns.job import DONE, JOB_FILE, RUN, Job
-from m2000.contracts.problems import InputError
-from m2000.runs.command import paths_in, require_program
-from m2000.runs.conduct import conduct
-from m2000.runs.entrant import CommandEntrant, passed_values
-from m2000.runs.filming import film_run
-from m2000.runs.folder import RunFolder
-from m2000.runs.setup import Host
+from m2000.conductor.captures import capture_run
+from m2000.conductor.command import paths_in, require_program
+from m2000.conductor.conduct import conduct
+from m2000.conductor.entrant import CommandEntrant, passed_values
+from m2000.conductor.folder import RunFolder
+from m2000.conductor.setup import Host, Setup
+from m2000.conductor.task import Task
+from m2000.documents.loader import load_data
+from m2000.documents.problems import InputError
 from m2000.system.faults import BenchmarkFault
 from m2000.system.locks import locked
 from m2000.system.sandbox import why_missing
@@ -31,24 +34,36 @@ def _unpack(job: Job, root: Path) -> dict[str, Path]:
     remove(root)
     for field, files in job.folders.items():
         (root / field).mkdir(parents=True)
-        for name, (content, executable) in files.items():
+        for name, packed in files.items():
             (path := root / field / name).parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content)
-            path.chmod(0o755 if executable else 0o644)
+            path.write_bytes(b64decode(packed.base64))
+            path.chmod(0o755 if packed.executable else 0o644)
     return {field: root / field for field in job.folders}
 
 
 def _conduct(folder: Path) -> None:
-    job: Job = pickle.loads((folder / JOB_FILE).read_bytes())
+    job = Job.model_validate(json.loads((folder / JOB_FILE).read_bytes()))
     folders, run = _unpack(job, folder / "lane"), RunFolder(folder / RUN)
     sandboxed, files = job.sandboxed and not why_missing(), folders.get("files")
     require_program(job.command, folders.get("startingFiles"), "the entrant")
     named = [*paths_in(job.command), *filter(None, [files])]
-    host = Host(sandboxed, folders.get("homeFrom"), passed_values(job.pass_env), job.hidden, named, files)
-    setup = replace(job.setup, starting_files=folders.get("startingFiles"))
+    hidden = list(map(Path, job.hidden))
+    host = Host(sandboxed, folders.get("homeFrom"), passed_values(job.pass_env), hidden, named, files)
+    task: Task = import_module(job.task_module).TASK
+    setup = Setup(
+        task,
+        load_data(job.scenario, "the scenario", task.scenario),
+        load_data(job.bank, "the item bank", task.bank) if job.bank and task.bank else None,
+        job.entrant,
+        job.variant,
+        job.phase_timeout,
+        folders.get("startingFiles"),
+        job.built_in,
+        job.public_bank,
+    )
     conduct(run, setup, host, CommandEntrant(job.command, host), lambda _: None)
     if job.capture:
-        film_run(run, job.capture, sandboxed, twice=True)
+        capture_run(run, task, job.capture, sandboxed, twice=True)
     (folder / DONE).touch()
 
 

@@ -2,39 +2,57 @@
 
 import json
 from pathlib import Path
+from typing import NamedTuple
 
+from m2000.campaigns.formats.campaign import Campaign
+from m2000.campaigns.formats.lock import Lock, versions_digest
 from m2000.campaigns.inputs import Inputs, lock_path
-from m2000.contracts.campaigns.campaign import Campaign
-from m2000.contracts.campaigns.ledger import Lock
-from m2000.contracts.loader import load
-from m2000.contracts.problems import bad_input
-from m2000.contracts.release import WRITER
-from m2000.system.digests import digest
+from m2000.documents.digests import digest
+from m2000.documents.loader import load, load_bytes
+from m2000.documents.parsing import read_bytes
+from m2000.documents.problems import bad_input
+from m2000.documents.release import WRITER
 from m2000.system.files import write_atomic
 
 
-def read_lock(file: Path) -> Lock:
-    if not lock_path(file).exists():
+class FrozenCampaign(NamedTuple):
+    """`digest` is what an operator publishes beforehand."""
+
+    lock: Lock
+    digest: str
+
+    @property
+    def campaign(self) -> Campaign:
+        return self.lock.campaign
+
+
+def read_lock(file: Path) -> FrozenCampaign:
+    """The digest is of what the file says, before any migration. Another release or line ending gives the same."""
+    if not (path := lock_path(file)).exists():
         load(file, Campaign)
         raise bad_input(file, "is not frozen", "Run `m2000 campaign freeze` first")
-    return load(lock_path(file), Lock)
+    lock = load_bytes(content := read_bytes(path), path, Lock)
+    return FrozenCampaign(
+        lock, digest(json.dumps([json.loads(content)["digests"], lock.campaign.given()], sort_keys=True))
+    )
 
 
-def lock_digest(lock: Lock) -> str:
-    """Of what the lock says, so that a later release, or another line ending, gives the same."""
-    return digest(json.dumps([lock.digests, lock.campaign.model_dump(mode="json", exclude_unset=True)], sort_keys=True))
-
-
-def freeze(file: Path, out: Path) -> Lock:
+def freeze(file: Path, out: Path) -> FrozenCampaign:
     """A campaign can be frozen again until its first run has begun."""
-    inputs = Inputs.read(file)
     if lock_path(file).exists() and (out / "receipts").exists():
-        if drift := inputs.drift(lock := read_lock(file)):
+        frozen = read_lock(file)
+        if drift := Inputs.read(file, frozen.lock).drift(frozen.lock):
             remedy = "Undo the change, or copy the file to a new name and start a new campaign"
             raise bad_input(file, f"has runs already, and {'; '.join(drift)}", remedy)
-        return lock
+        return frozen
+    inputs = Inputs.read(file)
     lock = Lock(
-        schema_version="2000m.v2.campaign-lock.v1", scorer=WRITER, digests=inputs.digests, campaign=inputs.campaign
+        schema_version="2000m.v2.campaign-lock.v2",
+        scorer=WRITER,
+        versions=inputs.task.versions,
+        digests=inputs.digests | {"versions": versions_digest(inputs.task.versions)},
+        built_in=inputs.built_in,
+        campaign=inputs.campaign,
     )
     write_atomic(lock_path(file), lock.to_json())
     return read_lock(file)

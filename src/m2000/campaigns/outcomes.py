@@ -1,19 +1,18 @@
 """One pair's two runs as scores on the tracks, with the reasons why the pair may not count."""
 
+import json
 import os
 from collections.abc import Sequence
 from statistics import fmean
 
-from m2000.campaigns.parity import Finished, breaches, packet_faults
+from m2000.campaigns.formats.campaign import Pair
+from m2000.campaigns.formats.report import LaneOutcome, PairOutcome, PairStatus
+from m2000.campaigns.formats.shared import SIDES, Side
+from m2000.campaigns.parity import FinishedRun, breaches, evidence_faults
 from m2000.campaigns.store import Store, evidence_digest
-from m2000.contracts.campaigns.campaign import Pair
-from m2000.contracts.campaigns.report import LaneOutcome, PairOutcome, PairStatus
-from m2000.contracts.campaigns.shared import SIDES, Side
-from m2000.contracts.checked.record import CheckedRecord
-from m2000.contracts.checked.result import CheckedResult
-from m2000.contracts.problems import InputError
-from m2000.runs.folder import RECORD, RESULT, RunFolder
-from m2000.scenarios.course import COUNTED
+from m2000.conductor.folder import RECORD, RESULT, SCENARIO, RunFolder
+from m2000.conductor.record import CheckedRecord
+from m2000.tasks.table import load_run, task_for
 
 
 def pair_outcomes(store: Store, lock: str, drift: Sequence[str], pairs: Sequence[Pair]) -> list[PairOutcome]:
@@ -22,7 +21,7 @@ def pair_outcomes(store: Store, lock: str, drift: Sequence[str], pairs: Sequence
 
 def _outcome(store: Store, lock: str, drift: Sequence[str], pair: Pair) -> PairOutcome:
     receipt, reasons = store.receipt(pair.pair_id), list(drift)
-    runs, lanes = dict[Side, Finished](), dict[Side, LaneOutcome]()
+    runs, lanes = dict[Side, FinishedRun](), dict[Side, LaneOutcome]()
     if receipt and receipt.lock != lock:
         reasons.append("the campaign was frozen again after this pair began")
     unfinished = False
@@ -36,7 +35,7 @@ def _outcome(store: Store, lock: str, drift: Sequence[str], pair: Pair) -> PairO
             faults.append("its run has no receipt, so this campaign did not conduct it")
         else:
             if not (intact := evidence_digest(folder) == entry.evidence):
-                faults += packet_faults(folder) or ["its run was replaced or edited after it finished"]
+                faults += evidence_faults(folder) or ["its run was replaced or edited after it finished"]
             if run := _finished(folder, intact):
                 runs[side], lanes[side] = run, _lane(run, entry.starts)
                 faults += ["its entrant is a script"] * run.record.entrant.scripted
@@ -48,36 +47,34 @@ def _outcome(store: Store, lock: str, drift: Sequence[str], pair: Pair) -> PairO
     return PairOutcome(pair_id=pair.pair_id, status=status, reasons=reasons, lanes=lanes)
 
 
-def _finished(folder: RunFolder, intact: bool) -> Finished | None:
+def _finished(folder: RunFolder, intact: bool) -> FinishedRun | None:
     """Files that are as the benchmark wrote them need none of the loader's care, which is most of its time."""
     try:
         if not intact:
-            return Finished(folder.finished_record(), folder.load(RESULT, CheckedResult))
-        record, result = folder.read(RECORD), folder.read(RESULT)
-        return Finished(CheckedRecord.model_validate_json(record), CheckedResult.model_validate_json(result))
-    except (InputError, ValueError):
+            run = load_run(folder)
+            return FinishedRun(run.task.grader, run.record, run.result.model_dump(mode="json"))
+        task = task_for(json.loads(folder.read(SCENARIO))["schemaVersion"])
+        record = CheckedRecord.model_validate_json(folder.read(RECORD))
+        return FinishedRun(task.grader, record, json.loads(folder.read(RESULT)))
+    except (ValueError, KeyError):
         return None
 
 
-def _lane(run: Finished, starts: int) -> LaneOutcome:
-    phases, parts = run.result.phases, run.result.components
-    wasted = [
-        phase.attempt and (not phase.progress or not phase.counted_passes) and phase.counted_passes < len(COUNTED)
-        for phase in phases
-    ]
-    setbacks = sum(waste or bool(phase.regressed) for waste, phase in zip(wasted, phases, strict=True))
+def _lane(run: FinishedRun, starts: int) -> LaneOutcome:
+    grader, record, result = run
+    scores, trajectory = {name: part["score"] for name, part in result["components"].items()}, grader.trajectory(result)
     return LaneOutcome(
-        ranked=run.result.ranked,
-        composite_score=run.result.composite_score,
-        workflow_score=run.result.workflow_score,
-        wasted_attempts=sum(wasted),
-        regressions=sum(bool(phase.regressed) for phase in phases),
-        failed_phases=sum(phase.turn.failed for phase in run.record.phases),
+        ranked=result["ranked"],
+        composite_score=result["compositeScore"],
+        workflow_score=result["workflowScore"],
+        wasted_attempts=trajectory.wasted_attempts,
+        regressions=trajectory.regressions,
+        failed_phases=sum(phase.turn.failed for phase in record.phases),
         starts=starts,
-        confined=all(phase.turn.sandboxed for phase in run.record.phases),
+        confined=all(phase.turn.sandboxed for phase in record.phases),
         scores={
-            "mechanical": parts.artifact_quality.score,
-            "trajectory": round(100 * (1 - setbacks / max(len(phases), 1)), 2),
-            "recovery": round(fmean((parts.recovery_handoff.score, parts.evidence_replay.score)), 2),
+            "mechanical": scores["artifactQuality"],
+            "trajectory": round(100 * (1 - trajectory.setbacks / max(len(record.phases), 1)), 2),
+            "recovery": round(fmean((scores["recoveryHandoff"], scores["evidenceReplay"])), 2),
         },
     )

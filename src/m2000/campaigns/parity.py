@@ -1,56 +1,65 @@
-"""Whether two lanes were treated alike, judged from the packets that were delivered."""
+"""Whether two lanes were treated alike, judged from what their runs recorded."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import Any, NamedTuple
 
-from m2000.contracts.checked.record import CheckedRecord
-from m2000.contracts.checked.result import CheckedResult
-from m2000.contracts.problems import InputError
-from m2000.runs.folder import RunFolder
-from m2000.runs.packet import packet_files
-from m2000.runs.playback import play_back
+from m2000.conductor.folder import RESULT, RunFolder, phase_folder
+from m2000.conductor.record import CheckedRecord
+from m2000.conductor.task import Grader
+from m2000.documents.compare import result_differences
+from m2000.documents.problems import InputError
+from m2000.system.digests import files_in
+from m2000.tasks.table import load_run
 
 MAX_LISTED = 3
 
 
-class Finished(NamedTuple):
+class FinishedRun(NamedTuple):
+    """`result` is JSON, since any release may have written it."""
+
+    grader: Grader
     record: CheckedRecord
-    result: CheckedResult
+    result: Mapping[str, Any]
 
 
-def packet_faults(run: RunFolder) -> list[str]:
-    """Each packet must be what the scenario, the variant and the lane's own verdicts give: no more and no other."""
+def evidence_faults(run: RunFolder) -> list[str]:
+    """Each packet must be the one that was delivered, with nothing added. So must the other evidence."""
     try:
-        _, scenario, phases, damage, _ = play_back(run)
-        faults = []
-        for index, played in enumerate(phases):
-            due = packet_files(scenario, played.step, played.hand, phases[:index])
-            folder = run.file(place := f"{played.step.folder}/packet")
-            delivered = {path.relative_to(folder).as_posix() for path in folder.rglob("*") if not path.is_dir()}
-            for name in sorted({*due, *delivered}):
-                if name not in due or name not in delivered or run.read(f"{place}/{name}") != due[name].encode():
-                    how = "was added to" if name not in due else "differs from the scenario's in"
-                    faults.append(f"{name} {how} the packet of phase {played.name}")
+        record, faults = run.finished_record(), []
+        for number, phase in enumerate(record.phases, start=1):
+            place = f"{phase_folder(number, phase.phase_id)}/packet/"
+            delivered = {name.removeprefix(place) for name in record.evidence if name.startswith(place)}
+            for name in sorted({*delivered, *files_in(run.file(place.rstrip("/")))}):
+                if name not in delivered or run.digest_of(place + name) != record.evidence[place + name]:
+                    how = "differs from what was delivered in" if name in delivered else "was added to"
+                    faults.append(f"{name} {how} the packet of phase {phase.phase_id}")
+        return (faults or [f"its evidence is altered: {fault}" for fault in load_run(run).damage])[:MAX_LISTED]
     except InputError as error:
         return [f"its folder is damaged: {error.problems[0].message}"]
-    return (faults or [f"its evidence is altered: {fault}" for fault in damage])[:MAX_LISTED]
 
 
-def breaches(a: Finished, b: Finished) -> Iterator[str]:
+def scores_differently(run: RunFolder) -> bool:
+    """Whether this release gives an intact run another score than the one that it stored."""
+    with suppress(InputError):
+        stored = load_run(run)
+        return not stored.damage and bool(result_differences(run.file(RESULT), stored.result))
+    return False
+
+
+def breaches(a: FinishedRun, b: FinishedRun) -> Iterator[str]:
     one, other = _conditions(a), _conditions(b)
-    return (f"the lanes differ in {subject}" for subject in one if one[subject] != other[subject])
+    return (f"the lanes differ in {subject}" for subject in one if one[subject] != other.get(subject))
 
 
-def _conditions(run: Finished) -> dict[str, object]:
-    """Wordings and verdict files come from a lane's own game, and so differ by nature."""
-    record, result = run
+def _conditions(run: FinishedRun) -> dict[str, object]:
+    grader, record, result = run
     return {
         "the scenario": record.scenario_digest,
         "the item bank": record.bank_digest,
         "the variant": record.variant.text,
         "the time limit": record.phase_timeout,
         "the sandbox": [(phase.turn.sandboxed, phase.judge_sandboxed) for phase in record.phases],
-        "the order of phases or the wipe point": [(phase.phase_id, phase.wipe) for phase in result.phases],
-        "the item plan": [[(item.id, item.type) for item in phase.items] for phase in result.phases],
-        "the kinds of input": [n for n in record.evidence if "/packet/" in n and not n.endswith("/verdicts.json")],
+        "the order of phases or the wipe point": [phase.phase_id for phase in record.phases],
+        **grader.conditions(record, result),
     }

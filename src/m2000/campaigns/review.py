@@ -10,26 +10,24 @@ from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
-from m2000.campaigns.lock import lock_digest
+from m2000.campaigns.formats.review import Label, LabelMap, LaneOfX, Review
+from m2000.campaigns.formats.shared import SIDES, Side
+from m2000.campaigns.lock import FrozenCampaign
 from m2000.campaigns.store import Store
-from m2000.contracts.campaigns.ledger import Lock
-from m2000.contracts.campaigns.review import Label, LabelMap, Review, Unmasked
-from m2000.contracts.campaigns.shared import SIDES, Side
-from m2000.contracts.capture import Capture
-from m2000.contracts.loader import load
-from m2000.contracts.problems import InputError, Problem, bad_input
-from m2000.contracts.text import counted, quoted
-from m2000.runs.filming import package_of
-from m2000.runs.folder import RunFolder
-from m2000.scenarios.library import content_digest
-from m2000.scenarios.variant import Variant, commitment
-from m2000.system.digests import name_for
+from m2000.conductor.captures import package_of
+from m2000.conductor.folder import RunFolder
+from m2000.conductor.variant import Variant, commitment
+from m2000.documents.digests import name_for
+from m2000.documents.loader import load
+from m2000.documents.problems import InputError, Problem, bad_input
+from m2000.documents.text import counted, quoted
 from m2000.system.locks import locked
+from m2000.visual.plan import Capture
 
 _SECRET, _LABEL_MAP = "review/secret", "review/label-map.json"
 
 
-class Showing(NamedTuple):
+class BlindPair(NamedTuple):
     """A pair as reviewers see it: under a name, and in a place, that say nothing of it."""
 
     name: str
@@ -38,7 +36,7 @@ class Showing(NamedTuple):
     runs: dict[Label, RunFolder]
 
 
-class Marks(NamedTuple):
+class VisualMarks(NamedTuple):
     """The mean rubric total of each pair's lanes, or none and the reason in `note`."""
 
     scores: dict[str, dict[Side, float]]
@@ -47,7 +45,7 @@ class Marks(NamedTuple):
 
 @dataclass(frozen=True)
 class BlindReview:
-    lock: Lock
+    lock: FrozenCampaign
     store: Store
 
     @property
@@ -61,9 +59,9 @@ class BlindReview:
     @property
     def sheet(self) -> str:
         """It commits to the label map without giving it away."""
-        return commitment(self._secret, lock_digest(self.lock))
+        return commitment(self._secret, self.lock.digest)
 
-    def showings(self) -> list[Showing]:
+    def showings(self) -> list[BlindPair]:
         if not self.lock.campaign.visual_track.enabled:
             raise bad_input("", "the campaign's visual track is disabled", "Enable it in a new campaign")
         if blocks := [Problem("", "", block, "Review needs a package of every run") for block in self._blocks()]:
@@ -72,7 +70,7 @@ class BlindReview:
         for pair in (pair.pair_id for pair in self.lock.campaign.pairs):
             x, y = chance.shuffled(SIDES, "sides", pair)
             runs: dict[Label, RunFolder] = {"X": self.store.run(pair, x), "Y": self.store.run(pair, y)}
-            showings.append(Showing(f"{chance.draw('name', pair):016x}", pair, x, runs))
+            showings.append(BlindPair(f"{chance.draw('name', pair):016x}", pair, x, runs))
         return sorted(showings, key=lambda showing: showing.name)
 
     def add(self, files: Sequence[Path]) -> int:
@@ -100,26 +98,26 @@ class BlindReview:
                 raise bad_input(self.folder, "holds no review", "Hand one in with `m2000 review add`")
             opened = LabelMap(
                 secret=self._secret,
-                reviews=sorted(map(content_digest, reviews.values())),
-                pairs={showing.name: Unmasked(pair_id=showing.pair_id, x=showing.x) for showing in self.showings()},
+                reviews=sorted(map(Review.content_digest, reviews.values())),
+                pairs={showing.name: LaneOfX(pair_id=showing.pair_id, x=showing.x) for showing in self.showings()},
             )
             self.store.files.write(_LABEL_MAP, opened.to_json())
         return opened
 
-    def marks(self) -> Marks:
+    def marks(self) -> VisualMarks:
         if not self.label_map.exists():
-            return Marks({}, "no sealed review yet; see `m2000 review --help`")
+            return VisualMarks({}, "no sealed review yet; see `m2000 review --help`")
         try:
             opened, reviews, showings = load(self.label_map, LabelMap), self._reviews().values(), self.showings()
         except InputError as error:
-            return Marks({}, f"blocked: {error.problems[0].message}")
-        due = {showing.name: Unmasked(pair_id=showing.pair_id, x=showing.x) for showing in showings}
+            return VisualMarks({}, f"blocked: {error.problems[0].message}")
+        due = {showing.name: LaneOfX(pair_id=showing.pair_id, x=showing.x) for showing in showings}
         if (
-            (opened.reviews, opened.pairs) != (sorted(map(content_digest, reviews)), due)
+            (opened.reviews, opened.pairs) != (sorted(map(Review.content_digest, reviews)), due)
             or not reviews
             or any(review.sheet != self.sheet or {pair.pair for pair in review.pairs} != set(due) for review in reviews)
         ):
-            return Marks({}, "blocked: the reviews or the label map changed after the seal")
+            return VisualMarks({}, "blocked: the reviews or the label map changed after the seal")
         totals, preferred = dict[str, dict[Side, list[int]]](), Counter[str]()
         for pair in (pair for review in reviews for pair in review.pairs):
             x = due[pair.pair].x
@@ -130,7 +128,7 @@ class BlindReview:
         who = "one person's taste" if len(reviews) == 1 else counted(len(reviews), "reviewer")
         kind = "native" if self.lock.campaign.visual_track.native_command else "neutral render"
         note = f"{kind}, {who}; preferred A {preferred['A']}, B {preferred['B']}, neither {preferred['neither']}"
-        return Marks({p: {s: round(fmean(v), 2) for s, v in lanes.items()} for p, lanes in totals.items()}, note)
+        return VisualMarks({p: {s: round(fmean(v), 2) for s, v in lanes.items()} for p, lanes in totals.items()}, note)
 
     @cached_property
     def _secret(self) -> str:

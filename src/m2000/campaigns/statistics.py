@@ -9,9 +9,9 @@ from dataclasses import dataclass
 
 import scipy
 
-from m2000.contracts.campaigns.campaign import DecisionRules, Track
-from m2000.contracts.campaigns.report import TrackResult
-from m2000.scoring.intervals import estimate
+from m2000.campaigns.formats.campaign import DecisionRules, Track
+from m2000.campaigns.formats.report import TrackResult
+from m2000.documents.intervals import estimate
 
 MOST_PAIRS = 1000
 

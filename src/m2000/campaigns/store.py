@@ -6,12 +6,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from m2000.campaigns.parity import packet_faults
-from m2000.contracts.campaigns.ledger import Entry, Receipt
-from m2000.contracts.campaigns.shared import Side
-from m2000.contracts.loader import load
-from m2000.contracts.problems import bad_input
-from m2000.runs.folder import BANK, BUNDLE, JOURNAL, RECORD, RESULT, SCENARIO, RunFolder
+from m2000.campaigns.formats.lock import LaneEntry, Receipt
+from m2000.campaigns.formats.shared import Side
+from m2000.campaigns.parity import evidence_faults, scores_differently
+from m2000.conductor.folder import BANK, BUNDLE, JOURNAL, RECORD, RESULT, SCENARIO, RunFolder
+from m2000.documents.loader import load
+from m2000.documents.problems import bad_input
 from m2000.system.digests import LITTER
 from m2000.system.files import is_inside, write_folder
 from m2000.system.trees import remove
@@ -37,20 +37,21 @@ class Store:
         path = self.files.file(f"receipts/{pair}.json")
         return load(path, Receipt) if os.path.exists(path) else None
 
-    def note(self, pair: str, lock: str, side: Side, entry: Entry) -> None:
+    def note(self, pair: str, lock: str, side: Side, entry: LaneEntry) -> None:
         old = self.receipt(pair) or Receipt(lock=lock, lanes={})
         self.files.write(
             f"receipts/{pair}.json", old.model_copy(update={"lanes": {**old.lanes, side: entry}}).to_json()
         )
 
-    def accept(self, pair: str, lock: str, side: Side, entry: Entry, files: Mapping[str, bytes]) -> RunFolder:
+    def accept(self, pair: str, lock: str, side: Side, entry: LaneEntry, files: Mapping[str, bytes]) -> RunFolder:
         """Store a finished run. Writing the receipt is the step that counts; `settle` finishes what a kill left."""
         remove(incoming := self._incoming(pair, side))
         if outside := [name for name in files if not is_inside(incoming / name, incoming)]:
             raise bad_input(outside[0], "came from a worker, and lies outside its run", "Check the worker")
         write_folder(incoming, files)
         run = RunFolder(incoming)
-        done = {"evidence": evidence_digest(run), "faults": [*entry.faults, *packet_faults(run)]}
+        faults = [*evidence_faults(run), *["its worker scores differently"] * scores_differently(run)]
+        done = {"evidence": evidence_digest(run), "faults": [*entry.faults, *faults]}
         self.note(pair, lock, side, entry.model_copy(update=done))
         self.settle(pair, side)
         return self.run(pair, side)

@@ -10,8 +10,8 @@ from typing import Annotated
 import typer
 
 from m2000.cli.output import BAD_INPUT, OWN_FAULT, note, report
-from m2000.contracts.problems import InputError
-from m2000.contracts.release import WRITER
+from m2000.documents.problems import InputError
+from m2000.documents.release import WRITER
 from m2000.system.faults import BenchmarkFault
 
 COMMANDS = (

@@ -6,19 +6,20 @@ from typing import Annotated
 
 import typer
 
-from m2000.calibration.conducted import conduct_script, prefer_own_python
-from m2000.calibration.scripts import SCRIPTS, find_script
-from m2000.calibration.table import Calibrator, judged_by, variant_texts
 from m2000.cli.isolation import SandboxOption, sandbox_if_present
 from m2000.cli.output import CHECK_FAILED, deliver, note, progress_line
-from m2000.contracts.capture import SEEDS, CapturePlan
-from m2000.contracts.problems import bad_input
-from m2000.contracts.text import printable
-from m2000.reports.calibration import calibration_table
-from m2000.runs.filming import film_run
-from m2000.runs.referee import Referee
-from m2000.scenarios.library import find_bank, find_scenario
-from m2000.system.places import state_folder
+from m2000.conductor.captures import capture_run
+from m2000.conductor.scripted import prefer_own_python, variant_texts
+from m2000.documents.problems import bad_input
+from m2000.documents.text import printable
+from m2000.tasks.checks.calibration.conducted import conduct_script
+from m2000.tasks.checks.calibration.report import calibration_table
+from m2000.tasks.checks.calibration.scripts import SCRIPTS, find_script
+from m2000.tasks.checks.calibration.table import Calibrator, OnceEachJudge
+from m2000.tasks.checks.library import find_bank
+from m2000.tasks.checks.scenario import CheckedScenario
+from m2000.tasks.table import find_scenario, task_of
+from m2000.visual.plan import SEEDS, CapturePlan
 
 
 def command(
@@ -37,7 +38,11 @@ def command(
     Example: m2000 calibrate --variants 20
     """
     chosen, sandboxed = find_scenario(scenario), sandbox_if_present(sandbox)
-    if chosen.task.build == "cargo" or (chosen.task.languages and "python" not in chosen.task.languages):
+    if (
+        not isinstance(chosen, CheckedScenario)
+        or chosen.task.build == "cargo"
+        or (chosen.task.languages and "python" not in chosen.task.languages)
+    ):
         raise bad_input(scenario, "does not take the practice game, which is Python", "Calibrate `practice`")
     for name in script or ():
         find_script(name)
@@ -45,12 +50,12 @@ def command(
     if out:
         for name in script or SCRIPTS:
             folder = conduct_script(name, chosen, variant_texts(1)[0], out, sandboxed, note)
-            film_run(folder, CapturePlan(fixed_seeds=[SEEDS[0]]), sandboxed)
+            capture_run(folder, task_of(folder), CapturePlan(fixed_seeds=[SEEDS[0]]), sandboxed)
             print(printable(str(folder.path)))
         return
     with progress_line() as progress:
-        judge = judged_by(Referee(chosen.task, sandboxed, state_folder() / "scratch"), progress)
-        lines = list(Calibrator(chosen, find_bank(bank), judge).lines(variant_texts(variants)))
+        calibrator = Calibrator(chosen, find_bank(bank), OnceEachJudge(progress), sandboxed)
+        lines = list(calibrator.lines(variant_texts(variants)))
     results = {line.name: [result.model_dump(mode="json") for result in line.results] for line in lines if json_out}
     deliver(calibration_table(lines), json.dumps(results) + "\n", json_out)
     if any(line.misses_target for line in lines):

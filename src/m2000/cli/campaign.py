@@ -6,11 +6,13 @@ from typing import Annotated
 
 import typer
 
-from m2000.campaigns.crews import cluster_crew, local_crew
 from m2000.campaigns.draft import new_campaign
+from m2000.campaigns.formats.campaign import MAX_PAIRS, Campaign, Track
+from m2000.campaigns.formats.shared import SIDES
 from m2000.campaigns.inputs import Inputs, lock_path
 from m2000.campaigns.lock import freeze as freeze_inputs
-from m2000.campaigns.lock import lock_digest
+from m2000.campaigns.lock import read_lock
+from m2000.campaigns.pools import cluster_pool, local_pool
 from m2000.campaigns.report import campaign_report
 from m2000.campaigns.schedule import Coordinator
 from m2000.campaigns.statistics import MOST_PAIRS, Power
@@ -18,19 +20,17 @@ from m2000.campaigns.store import Store, default_out
 from m2000.cli.conducting import JsonOut
 from m2000.cli.isolation import SandboxOption, sandbox_if_present
 from m2000.cli.output import STDOUT, deliver, note
-from m2000.contracts.campaigns.campaign import MAX_PAIRS, Campaign, Track
-from m2000.contracts.campaigns.shared import SIDES
-from m2000.contracts.loader import load
-from m2000.contracts.problems import bad_input
-from m2000.contracts.text import counted, printable
+from m2000.conductor.command import anchored, require_program
+from m2000.conductor.entrant import passed_values
+from m2000.conductor.folder import PAGE
+from m2000.documents.loader import load
+from m2000.documents.problems import bad_input
+from m2000.documents.text import counted, printable
 from m2000.reports.campaign import campaign_csv, campaign_markdown, campaign_text
 from m2000.reports.pages.campaign import campaign_page
 from m2000.reports.pages.run import write_run_page
-from m2000.runs.command import anchored, require_program
-from m2000.runs.entrant import passed_values
-from m2000.runs.folder import PAGE
-from m2000.scenarios.library import BUILT_IN, find_scenario
 from m2000.system.files import refuse_to_overwrite, write_atomic
+from m2000.tasks.table import SCENARIO_NAMES, TASKS, find_scenario
 
 command = typer.Typer(
     help="Compare two set-ups in paired runs.\n\nExample: m2000 campaign power --win-rate 0.8", no_args_is_help=True
@@ -64,7 +64,7 @@ def init(
     """
     if os.path.lexists(file):
         raise bad_input(file, "already exists", "Choose a new name")
-    reference = scenario if scenario in BUILT_IN else os.path.relpath(scenario, file.parent)
+    reference = scenario if scenario in SCENARIO_NAMES else os.path.relpath(scenario, file.parent)
     controls = {"model": model, "runtime": runtime, "phaseSeconds": phase_timeout, "passEnv": pass_env}
     a, b = (baseline_label, anchored(baseline)), (candidate_label, anchored(candidate))
     campaign = new_campaign(
@@ -78,13 +78,13 @@ def init(
 
 @command.command()
 def freeze(file: File, out: Out = None) -> None:
-    """Lock the campaign, its inputs and the scorer. No entrant is started.
+    """Lock the campaign, its inputs and the rules of scoring. No entrant is started.
 
     Example: m2000 campaign freeze examples/campaign/smoke.json
     """
-    lock = freeze_inputs(file, out or default_out(file))
+    frozen = freeze_inputs(file, out or default_out(file))
     print(printable(f"Frozen in {lock_path(file)}. To preregister it, publish only this digest:"))
-    print(lock_digest(lock))
+    print(frozen.digest)
 
 
 @command.command()
@@ -99,15 +99,17 @@ def run(
 
     Example: m2000 campaign run examples/campaign/smoke.json --jobs 2
     """
+    inputs = Inputs.read(file, read_lock(file).lock)
     if not scheduler:
-        passed_values((inputs := Inputs.read(file)).campaign.controls.pass_env)
+        passed_values(inputs.campaign.controls.pass_env)
         for side in SIDES:
             command_line, start = inputs.campaign.lane(side).entrant or "", inputs.folders(side).get("startingFiles")
             require_program(command_line, start, f"{file}: lane {side}")
         sandbox = sandbox_if_present(sandbox)
     coordinator = Coordinator(file, Store(out or default_out(file)), sandbox, note, write_run_page)
-    with cluster_crew(scheduler, jobs) if scheduler else local_crew(jobs or 1) as crew:
-        coordinator.run(crew)
+    module = TASKS[inputs.scenario.schema_version]
+    with cluster_pool(scheduler, jobs, module) if scheduler else local_pool(jobs or 1) as pool:
+        coordinator.run(pool)
     report(file, out)
 
 

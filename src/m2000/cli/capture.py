@@ -7,15 +7,17 @@ import typer
 
 from m2000.cli.isolation import SandboxOption, sandbox_if_present, sandbox_or_refuse
 from m2000.cli.output import CHECK_FAILED, note
-from m2000.contracts.capture import CAPTURE_NAME, SEEDS, Capture, CapturePlan, gif_name
-from m2000.contracts.loader import load
-from m2000.contracts.manifest import MANIFEST_NAME, Manifest
-from m2000.contracts.problems import bad_input
-from m2000.contracts.text import counted, printable
-from m2000.runs.filming import CaptureError, differing, film_folder
-from m2000.runs.folder import RunFolder
+from m2000.conductor.captures import CaptureError, capture_folder, differing
+from m2000.conductor.folder import RunFolder
+from m2000.documents.loader import load
+from m2000.documents.problems import bad_input
+from m2000.documents.text import counted, printable
 from m2000.system.files import require_unused, write_folder
+from m2000.system.manifest import MANIFEST_NAME
+from m2000.tasks.checks.protocol.manifest import Manifest
+from m2000.tasks.checks.task import TASK
 from m2000.visual.capture import renderer
+from m2000.visual.plan import CAPTURE_NAME, SEEDS, Capture, CapturePlan, gif_name
 
 
 def command(
@@ -45,7 +47,7 @@ def command(
         raise bad_input("", "is given more than 20 times", "Use fewer seeds", "--seed")
     plan = (stored.plan if stored else CapturePlan(fixed_seeds=seeds)).model_copy(update={"native_command": native})
     try:
-        files = film_folder(game, plan, (sandbox_or_refuse if native else sandbox_if_present)(sandbox))
+        files = capture_folder(game, TASK, plan, (sandbox_or_refuse if native else sandbox_if_present)(sandbox))
     except CaptureError as error:
         for line in f"The game failed: {error}".splitlines():
             note(line)

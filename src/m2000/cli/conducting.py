@@ -7,19 +7,18 @@ from typing import Annotated
 import typer
 
 from m2000.cli.output import deliver, note, protect_run
-from m2000.contracts.base import ProcessType
-from m2000.contracts.capture import SEEDS, CapturePlan
-from m2000.contracts.problems import bad_input
+from m2000.conductor.captures import capture_run
+from m2000.conductor.folder import PAGE, RESULT, RunFolder
+from m2000.conductor.setup import Setup, describe_entrant
+from m2000.documents.base import ProcessType
+from m2000.documents.problems import bad_input
 from m2000.reports.pages.run import write_run_page
 from m2000.reports.summary import run_summary
-from m2000.runs.filming import film_run
-from m2000.runs.folder import PAGE, RESULT, RunFolder
-from m2000.runs.playback import play_back
-from m2000.runs.setup import Setup, describe_entrant
-from m2000.scenarios.library import BUILT_IN, find_bank, find_scenario
 from m2000.system.files import is_inside
+from m2000.tasks.table import SCENARIO_NAMES, bank_for, find_scenario, load_run, task_for, task_of
+from m2000.visual.plan import SEEDS, CapturePlan
 
-ScenarioArgument = Annotated[str, typer.Argument(metavar="SCENARIO", help=f"A file, or {', '.join(BUILT_IN)}.")]
+ScenarioArgument = Annotated[str, typer.Argument(metavar="SCENARIO", help=f"A file, or {', '.join(SCENARIO_NAMES)}.")]
 RunArgument = Annotated[Path, typer.Argument(metavar="[RUN]", help="The run folder. Not needed inside its workspace.")]
 Label = Annotated[str, typer.Option(metavar="TEXT", help="The entrant's name in results.")]
 Out = Annotated[Path, typer.Option(metavar="RUN", help="A new run folder, or an unfinished one to resume.")]
@@ -48,12 +47,15 @@ def make_setup(
         ):
             raise bad_input("", "is blank, too long or not UTF-8", "Give 1 to 200 characters", option)
     entrant = describe_entrant(label, process_type, command, start_from)
-    return Setup(find_scenario(scenario), find_bank(bank), entrant, variant, phase_timeout, start_from)
+    task = task_for((chosen := find_scenario(scenario)).schema_version)
+    items = bank_for(task, bank)
+    built_in, public = scenario in SCENARIO_NAMES, items == bank_for(task, None)
+    return Setup(task, chosen, items, entrant, variant, phase_timeout, start_from, built_in, public)
 
 
 def secret_files(out: Path, scenario: str, bank: Path | None, *given: Path | None) -> list[Path]:
     """What holds a key, and so is hidden from the entrant and its game. It must lie in no `given` folder."""
-    secrets = [path.resolve() for path in (out, bank, None if scenario in BUILT_IN else Path(scenario)) if path]
+    secrets = [path.resolve() for path in (out, bank, None if scenario in SCENARIO_NAMES else Path(scenario)) if path]
     for secret, folder in product(secrets, filter(None, given)):
         if is_inside(secret, folder):
             raise bad_input(secret, f"lies in {folder}, which the entrant gets", "Keep it elsewhere")
@@ -63,13 +65,13 @@ def secret_files(out: Path, scenario: str, bank: Path | None, *given: Path | Non
 def illustrate(folder: RunFolder, sandboxed: bool, capture: bool = True) -> None:
     """Give a finished run its pictures and its page."""
     if capture:
-        film_run(folder, CapturePlan(fixed_seeds=[SEEDS[0]]), sandboxed)
+        capture_run(folder, task_of(folder), CapturePlan(fixed_seeds=[SEEDS[0]]), sandboxed)
     write_run_page(folder)
 
 
 def show_result(folder: RunFolder, json_out: str | None = None) -> None:
     protect_run(folder.path, json_out, but=RESULT)
-    result = play_back(folder).result
-    deliver(run_summary(result), result.to_json(), json_out)
+    run = load_run(folder)
+    deliver(run_summary(run), run.result.to_json(), json_out)
     if folder.digest_of(PAGE):
         note(f"Page: {folder.path / PAGE}")

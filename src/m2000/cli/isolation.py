@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from m2000.cli.output import note
-from m2000.contracts.problems import bad_input
+from m2000.documents.problems import bad_input
 from m2000.system.sandbox import why_missing
 
 SandboxOption = Annotated[bool, typer.Option("--sandbox/--no-sandbox", help="Confine other people's code.")]

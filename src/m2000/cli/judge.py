@@ -9,20 +9,21 @@ import typer
 
 from m2000.cli.isolation import SandboxOption, sandbox_if_present
 from m2000.cli.output import CHECK_FAILED, STDOUT, deliver, progress_line
-from m2000.contracts.judgement import Judgement
-from m2000.contracts.loader import load
-from m2000.contracts.manifest import MANIFEST_NAME, Manifest
-from m2000.contracts.problems import bad_input
-from m2000.contracts.text import printable, quoted
-from m2000.driver.build import BUILD_SECONDS, prepare
-from m2000.driver.errors import BuildError
-from m2000.driver.local import local_site
-from m2000.judge.audit import draw_seeds
-from m2000.judge.game import JUDGE_SECONDS, Judge, assemble, unplayable
-from m2000.protocol.catalogue import CHECKS
-from m2000.protocol.messages import REPLY_SECONDS
-from m2000.reports.verdicts import verdict_table
+from m2000.documents.loader import load
+from m2000.documents.problems import bad_input
+from m2000.documents.text import printable, quoted
+from m2000.system.build import BUILD_SECONDS, prepare
+from m2000.system.connection import REPLY_SECONDS
 from m2000.system.files import refuse_to_overwrite
+from m2000.system.game_errors import BuildError
+from m2000.system.local import local_game_folder
+from m2000.system.manifest import MANIFEST_NAME
+from m2000.tasks.checks.judge.audit import draw_seeds
+from m2000.tasks.checks.judge.game import JUDGE_SECONDS, GameJudge, assemble, unplayable
+from m2000.tasks.checks.judge.table import verdict_table
+from m2000.tasks.checks.judgement import Judgement
+from m2000.tasks.checks.protocol.catalogue import CHECKS
+from m2000.tasks.checks.protocol.manifest import Manifest
 
 
 def command(
@@ -60,14 +61,14 @@ def command(
         refuse_to_overwrite(json_out, [folder / MANIFEST_NAME])
     if trace:
         trace.mkdir(parents=True, exist_ok=True)
-    with local_site(folder, manifest.driver, sandbox_if_present(sandbox)) as site, progress_line() as progress:
+    with local_game_folder(folder, manifest.driver, sandbox_if_present(sandbox)) as place, progress_line() as progress:
         progress("building")
         try:
-            launch = prepare(site, manifest.driver, build_timeout)
+            launch = prepare(place, manifest.driver, build_timeout)
         except BuildError as error:
             judgement = unplayable(name, manifest, str(error))
         else:
-            judge = Judge(launch, time_limit, reply_timeout, progress)
+            judge = GameJudge(launch, time_limit, reply_timeout, progress)
             judgement = assemble(name, manifest, judge.verdicts(checks, trace))
             if seeds and judgement.determinism.passed:
                 judgement = judgement.model_copy(update={"other_seeds": judge.seed_rates(checks, seeds)})

@@ -6,8 +6,8 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from m2000.contracts.problems import InputError, StrPath, bad_input
-from m2000.contracts.text import printable
+from m2000.documents.problems import InputError, StrPath, bad_input
+from m2000.documents.text import printable
 from m2000.system.files import is_inside, write_atomic
 
 CHECK_FAILED = 1

@@ -5,11 +5,11 @@ from typing import Annotated
 
 import typer
 
-from m2000.calibration.practice import write_practice_game
-from m2000.calibration.practice_game import FAULTS
-from m2000.contracts.problems import bad_input
-from m2000.contracts.text import printable, quoted
+from m2000.documents.problems import bad_input
+from m2000.documents.text import printable, quoted
 from m2000.system.files import require_unused
+from m2000.tasks.checks.calibration.practice import write_practice_game
+from m2000.tasks.checks.calibration.practice_game import FAULTS
 
 
 def command(

@@ -1,6 +1,6 @@
 """`m2000 reference`."""
 
-from m2000.protocol.reference import checks_page, protocol_page
+from m2000.tasks.checks.protocol.reference import checks_page, protocol_page
 
 
 def command() -> None:

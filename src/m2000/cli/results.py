@@ -10,20 +10,21 @@ from m2000.campaigns.report import campaign_report
 from m2000.campaigns.store import Store, default_out
 from m2000.cli.isolation import SandboxOption, sandbox_or_refuse
 from m2000.cli.output import CHECK_FAILED, note
-from m2000.contracts.checked.replay import Verification
-from m2000.contracts.problems import bad_input
-from m2000.contracts.text import counted, printable
+from m2000.conductor.folder import RunFolder
+from m2000.conductor.verification import Verification
+from m2000.conductor.verify import verify_run
+from m2000.documents.problems import bad_input
+from m2000.documents.text import counted, printable
 from m2000.reports.leaderboard import leaderboard, not_shown
 from m2000.reports.pages.site import Listed, write_site
 from m2000.reports.verification import verification_summary
-from m2000.results.spine import ResultsFolder
+from m2000.results.folder import ResultsFolder
 from m2000.results.standings import within
-from m2000.runs.folder import RunFolder
-from m2000.runs.replay import verify_run
 from m2000.system.files import write_atomic
+from m2000.tasks.table import task_of
 
 command = typer.Typer(
-    help="Keep the result spine and its leaderboard.\n\nExample: m2000 results render --check",
+    help="Keep the results index and its leaderboard.\n\nExample: m2000 results render --check",
     no_args_is_help=True,
 )
 
@@ -61,9 +62,9 @@ def add(
     if subject.is_file() and not record:
         rung = campaign_report(subject, Store(out := out or default_out(subject))).rung
         folder.add_campaign(subject, out)
-        print(printable(f"Listed the campaign {subject} ({rung}) in {folder.spine}."))
+        print(printable(f"Listed the campaign {subject} ({rung}) in {folder.index}."))
         return
-    replay = partial(verify_run, run, sandbox_or_refuse(sandbox), note) if verify and not record else None
+    replay = partial(verify_run, run, task_of, sandbox_or_refuse(sandbox), note) if verify and not record else None
     row = (
         folder.add(subject, record, claim_boundary, calibration)
         if record
@@ -72,7 +73,7 @@ def add(
     if isinstance(row, Verification):
         print(verification_summary(row), "Nothing was listed.", sep="\n")
         raise typer.Exit(CHECK_FAILED)
-    print(printable(f"Listed {row.run_record} in {folder.spine}; its result is {row.result_json}."))
+    print(printable(f"Listed {row.run_record} in {folder.index}; its result is {row.result_json}."))
     note("Run `m2000 results render` to update the leaderboard.")
 
 

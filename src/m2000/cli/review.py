@@ -9,7 +9,7 @@ from m2000.campaigns.lock import read_lock
 from m2000.campaigns.review import BlindReview
 from m2000.campaigns.store import Store, default_out
 from m2000.cli.campaign import File, Out
-from m2000.contracts.text import counted, printable
+from m2000.documents.text import counted, printable
 from m2000.reports.pages.review import write_review_page
 
 command = typer.Typer(

@@ -9,12 +9,12 @@ import typer
 from m2000.cli import conducting
 from m2000.cli.isolation import SandboxOption, sandbox_if_present
 from m2000.cli.output import note
-from m2000.contracts.problems import bad_input
-from m2000.runs.command import anchored, paths_in, require_program
-from m2000.runs.conduct import conduct
-from m2000.runs.entrant import CommandEntrant, passed_values
-from m2000.runs.folder import RunFolder
-from m2000.runs.setup import Host
+from m2000.conductor.command import anchored, paths_in, require_program
+from m2000.conductor.conduct import conduct
+from m2000.conductor.entrant import CommandEntrant, passed_values
+from m2000.conductor.folder import RunFolder
+from m2000.conductor.setup import Host
+from m2000.documents.problems import bad_input
 
 
 def command(
@@ -34,7 +34,7 @@ def command(
     bank: conducting.BankOption = None,
     hide: Annotated[list[Path] | None, typer.Option(metavar="PATH", help="Also hide this from the entrant.")] = None,
     process_type: conducting.Process = "other",
-    capture: Annotated[bool, typer.Option(help="Film the last commit for the run's page.")] = True,
+    capture: Annotated[bool, typer.Option(help="Capture the last commit for the run's page.")] = True,
     sandbox: SandboxOption = True,
     json_out: conducting.JsonOut = None,
 ) -> None:

@@ -4,11 +4,12 @@ from typing import Annotated
 
 import typer
 
-from m2000.contracts.problems import bad_input
-from m2000.contracts.text import quoted
-from m2000.scenarios.library import BUILT_IN, DATA
+from m2000.documents.problems import bad_input
+from m2000.documents.text import quoted
+from m2000.tasks.checks.library import DATA
+from m2000.tasks.table import SCENARIO_NAMES, task_for
 
-_NAMES = (*BUILT_IN, "bank")
+_NAMES = (*SCENARIO_NAMES, "bank")
 
 
 def command(name: Annotated[str, typer.Argument(metavar="NAME", help=f"One of {', '.join(_NAMES)}.")]) -> None:
@@ -18,4 +19,5 @@ def command(name: Annotated[str, typer.Argument(metavar="NAME", help=f"One of {'
     """
     if name not in _NAMES:
         raise bad_input("", f"{quoted(name)} is not built in", f"Use one of {', '.join(_NAMES)}")
-    print((DATA / f"{name}.json").read_text(encoding="utf-8"), end="")
+    file = DATA / "bank.json" if name == "bank" else task_for(SCENARIO_NAMES[name]).built_in.files[name]
+    print(file.read_text(encoding="utf-8"), end="")

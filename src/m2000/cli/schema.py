@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from m2000.contracts.catalogue import KINDS
-from m2000.contracts.kinds import schema_text
-from m2000.contracts.problems import bad_input
-from m2000.contracts.text import quoted
+from m2000.catalogue import KINDS
+from m2000.documents.problems import bad_input
+from m2000.documents.schema import schema_text
+from m2000.documents.text import quoted
 
 
 def command(kind: Annotated[str, typer.Argument(metavar="KIND", help=f"One of {', '.join(KINDS)}.")]) -> None:
@@ -18,4 +18,4 @@ def command(kind: Annotated[str, typer.Argument(metavar="KIND", help=f"One of {'
     """
     if kind not in KINDS:
         raise bad_input("", f"{quoted(kind)} is no kind of document", f"Use one of {', '.join(KINDS)}")
-    sys.stdout.write(schema_text(kind))
+    sys.stdout.write(schema_text(KINDS[kind]))

@@ -6,15 +6,16 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from itertools import chain
+from pathlib import Path
 from typing import Annotated, BinaryIO
 
 import typer
 
 from m2000.cli.output import BAD_INPUT, CHECK_FAILED, STDOUT, deliver, note, protect_run, report
-from m2000.contracts.problems import InputError, bad_input
+from m2000.declared.batch import score_lines
+from m2000.declared.scorer import score_one
+from m2000.documents.problems import InputError, bad_input
 from m2000.reports.summary import run_summary, summary
-from m2000.results.batch import score_lines
-from m2000.results.declared import score_one
 from m2000.system.files import refuse_to_overwrite, replacing
 
 
@@ -68,14 +69,15 @@ def command(
 
 
 def _run(folder: str, json_out: str | None, jsonl_out: str | None) -> bool:
-    from m2000.results.conducted import score_run
+    from m2000.conductor.folder import RunFolder
+    from m2000.tasks.table import load_run
 
     if json_out and jsonl_out:
         raise bad_input("", "cannot go with --jsonl-out", "Use one of the two", "--json-out")
     protect_run(folder, json_out or jsonl_out, but="result.json")
-    result = score_run(folder)
+    result = (run := load_run(RunFolder(Path(folder)))).result
     text = result.model_dump_json() + "\n" if jsonl_out else result.to_json()
-    deliver(run_summary(result), text, jsonl_out or json_out)
+    deliver(run_summary(run), text, jsonl_out or json_out)
     return result.ranked
 
 

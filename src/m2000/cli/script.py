@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from m2000.calibration.entrant import do_phase
-from m2000.calibration.scripts import SCRIPTS
+from m2000.tasks.checks.calibration.entrant import do_phase
+from m2000.tasks.checks.calibration.scripts import SCRIPTS
 
 
 def command(name: Annotated[str, typer.Argument(metavar="NAME", help=f"One of {', '.join(SCRIPTS)}.")]) -> None:

@@ -3,9 +3,9 @@
 from m2000.cli import conducting, status
 from m2000.cli.isolation import SandboxOption, sandbox_if_present
 from m2000.cli.output import note
-from m2000.runs.conduct import start
-from m2000.runs.folder import RunFolder
-from m2000.runs.setup import Host
+from m2000.conductor.conduct import start
+from m2000.conductor.folder import RunFolder
+from m2000.conductor.setup import Host
 
 
 def command(

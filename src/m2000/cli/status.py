@@ -6,10 +6,11 @@ from pathlib import Path
 
 from m2000.cli import conducting
 from m2000.cli.output import STDOUT, deliver, protect_run
-from m2000.contracts.text import printable
-from m2000.runs.conduct import Status, status
-from m2000.runs.folder import RunFolder
-from m2000.runs.workroom import run_of
+from m2000.conductor.folder import RunFolder
+from m2000.conductor.state import run_of
+from m2000.conductor.status import Status, run_status
+from m2000.documents.text import printable
+from m2000.tasks.table import task_of
 
 
 def command(run: conducting.RunArgument = Path(), json_out: conducting.JsonOut = None) -> None:
@@ -18,7 +19,7 @@ def command(run: conducting.RunArgument = Path(), json_out: conducting.JsonOut =
     Example: m2000 status runs/my-run
     """
     protect_run(run := run_of(run), json_out)
-    state = status(folder := RunFolder(run))
+    state = run_status(folder := RunFolder(run), task_of(folder))
     record, current = state.record, state.record.current
     facts = {
         "finished": record.finished,

@@ -8,10 +8,11 @@ import typer
 from m2000.cli import conducting, status
 from m2000.cli.isolation import SandboxOption, sandbox_if_present
 from m2000.cli.output import note
-from m2000.runs.conduct import submit
-from m2000.runs.folder import RunFolder
-from m2000.runs.setup import Host
-from m2000.runs.workroom import run_of
+from m2000.conductor.conduct import submit
+from m2000.conductor.folder import RunFolder
+from m2000.conductor.setup import Host
+from m2000.conductor.state import run_of
+from m2000.tasks.table import task_of
 
 
 def command(
@@ -25,7 +26,9 @@ def command(
     Example: m2000 submit runs/my-run
     """
     run = run_of(run).resolve()  # a wipe deletes the workspace, which may be the current folder
-    submit(folder := RunFolder(run), host := Host(sandbox_if_present(sandbox), hidden=[run]), force, note)
+    submit(
+        folder := RunFolder(run), task_of(folder), host := Host(sandbox_if_present(sandbox), hidden=[run]), force, note
+    )
     if folder.record().finished:
         conducting.illustrate(folder, host.sandboxed)
     status.command(run, json_out)

@@ -7,16 +7,16 @@ from typing import Annotated
 import typer
 
 from m2000.campaigns.draft import unresolved
+from m2000.campaigns.formats.described import DescribedCampaign
+from m2000.campaigns.formats.shared import BaseCampaign
+from m2000.catalogue import load_any
 from m2000.cli.output import BAD_INPUT, note, report
-from m2000.contracts.base import Document
-from m2000.contracts.campaigns.described import DescribedCampaign
-from m2000.contracts.campaigns.shared import BaseCampaign
-from m2000.contracts.checked.scenario import CheckedScenario
-from m2000.contracts.kinds import load_any
-from m2000.contracts.problems import InputError
-from m2000.contracts.scenario import Scenario
-from m2000.contracts.text import printable
-from m2000.scoring.scorecard import scenario_findings
+from m2000.conductor.scenario import ConductedScenario
+from m2000.declared.scenario import Scenario
+from m2000.documents.base import Document
+from m2000.documents.problems import InputError
+from m2000.documents.scorecard import scenario_findings
+from m2000.documents.text import printable
 
 
 def command(
@@ -43,7 +43,7 @@ def command(
 
 
 def _warnings(document: Document, file: str) -> Iterator[str]:
-    if isinstance(document, Scenario | CheckedScenario):
+    if isinstance(document, Scenario | ConductedScenario):
         yield from (f"{file}: no result can be ranked: {entry.message}" for entry in scenario_findings(document))
     if isinstance(document, BaseCampaign):
         problems = [fault.in_file(file) for fault in unresolved(document, Path(file))]

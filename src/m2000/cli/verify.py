@@ -7,12 +7,13 @@ import typer
 
 from m2000.cli.isolation import SandboxOption, sandbox_or_refuse
 from m2000.cli.output import CHECK_FAILED, STDOUT, deliver, note, protect_run
-from m2000.contracts.problems import bad_input
+from m2000.conductor.folder import RunFolder
+from m2000.conductor.verify import verify_run
+from m2000.declared.replay import verify_declared
+from m2000.documents.problems import bad_input
 from m2000.reports.verification import verification_summary
-from m2000.results.replay import verify_declared
-from m2000.runs.folder import RunFolder
-from m2000.runs.replay import verify_run
 from m2000.system.files import refuse_to_overwrite
+from m2000.tasks.table import task_of
 
 
 def command(
@@ -36,7 +37,7 @@ def command(
     if record and repo:
         report = verify_declared(subject, record, repo, sandbox_or_refuse(sandbox))
     else:
-        report = verify_run(RunFolder(subject), sandbox_or_refuse(sandbox), note)
+        report = verify_run(RunFolder(subject), task_of, sandbox_or_refuse(sandbox), note)
     deliver(verification_summary(report), report.to_json(), json_out)
     if not report.agrees:
         raise typer.Exit(CHECK_FAILED)

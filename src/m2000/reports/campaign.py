@@ -5,10 +5,10 @@ import io
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 
-from m2000.contracts.campaigns.report import CampaignReport, TrackResult
-from m2000.contracts.campaigns.shared import SIDES
-from m2000.contracts.text import counted, printable
-from m2000.reports.markdown import escape, table
+from m2000.campaigns.formats.report import CampaignReport, TrackResult
+from m2000.campaigns.formats.shared import SIDES
+from m2000.documents.markdown import escape, table
+from m2000.documents.text import counted, printable
 from m2000.reports.words import METHOD_NOTE, TRACK_TITLES, interval_words
 
 MAX_SHOWN = 30

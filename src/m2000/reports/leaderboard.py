@@ -1,9 +1,10 @@
 """`results/leaderboard.md`."""
 
-from m2000.contracts.text import counted
-from m2000.reports.markdown import escape, link, table
-from m2000.reports.words import ASSURANCES, COMPONENT_TITLES, LEADERBOARD_NOTE, group_title, interval_words
-from m2000.results.board import Board, Entry
+from m2000.documents.markdown import escape, link, table
+from m2000.documents.result import COMPONENT_TITLES
+from m2000.documents.text import counted
+from m2000.reports.words import ASSURANCES, LEADERBOARD_NOTE, group_title, interval_words
+from m2000.results.board import Board, BoardEntry
 
 _INTRODUCTION = f"""\
 # 2000m v2 leaderboard
@@ -44,7 +45,7 @@ def not_shown(board: Board) -> str:
     return f"Kept in results.json but not shown, because they belong to other tracks: {lists}."
 
 
-def _cells(entry: Entry) -> list[str]:
+def _cells(entry: BoardEntry) -> list[str]:
     rows = [standing.row for standing in entry.standings]
     return [
         str(entry.rank or "-"),

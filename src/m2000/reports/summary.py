@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from m2000.contracts.text import printable, shorten
-from m2000.reports.words import COMPONENT_TITLES, finding_place, finding_sections
-from m2000.scoring.scorecard import Scorecard
+from m2000.documents.result import COMPONENT_TITLES
+from m2000.documents.scorecard import Scorecard
+from m2000.documents.text import printable, shorten
+from m2000.reports.words import finding_place, finding_sections
 
 if TYPE_CHECKING:
-    from m2000.contracts.checked.result import CheckedResult
+    from m2000.conductor.stored import StoredRun
 
 MAX_LISTED = 60
 
@@ -35,8 +36,8 @@ def summary(card: Scorecard, assurance: str = "declared", more: Sequence[str] = 
     return "\n".join(map(printable, lines))
 
 
-def run_summary(result: "CheckedResult", most: int = MAX_LISTED) -> str:
+def run_summary(run: "StoredRun", most: int = MAX_LISTED) -> str:
+    result = run.result
     more = [f"  {'Workflow score':<22}{result.workflow_score:6.2f}  the weighted mean of feedback, recovery and stop"]
-    more += ["", f"  {'Unsound items':<16}given  refused  named rightly"]
-    more += [f"  {kind:<16}{t.met:5}{t.routed:9}{t.named:15}" for kind, t in result.trap_handling.items()]
+    more += run.task.presenter.summary(result)
     return summary(Scorecard.of(result, result.findings), result.assurance, more, most)

@@ -1,8 +1,8 @@
 """What a replay found, as terminal text."""
 
-from m2000.contracts.checked.replay import Verification
-from m2000.contracts.text import counted, printable, shorten
-from m2000.reports.words import COMPONENT_TITLES
+from m2000.conductor.verification import Verification
+from m2000.documents.result import COMPONENT_TITLES
+from m2000.documents.text import counted, printable, shorten
 
 MAX_LISTED = 60
 

@@ -3,18 +3,12 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from m2000.contracts.findings import Finding
+from m2000.documents.findings import Finding
+from m2000.documents.result import COMPONENT_TITLES
 
 if TYPE_CHECKING:
     from m2000.results.standings import GroupKey
 
-COMPONENT_TITLES = {
-    "artifactQuality": "Artifact quality",
-    "feedbackIntegration": "Feedback integration",
-    "recoveryHandoff": "Recovery handoff",
-    "stopCondition": "Stop condition",
-    "evidenceReplay": "Evidence replay",
-}
 TRACK_TITLES = {
     "mechanical": "Mechanical",
     "visual": "Visual",

@@ -1,1 +1,1 @@
-"""Gathers the evidence of a record for scoring, and keeps the result spine."""
+"""The results index, and the leaderboard that is made from it."""

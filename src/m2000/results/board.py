@@ -6,13 +6,13 @@ from functools import cached_property
 from statistics import fmean
 from typing import NamedTuple
 
+from m2000.documents.intervals import Estimate, estimate
+from m2000.documents.scorecard import round2
 from m2000.results.standings import GroupKey, Standing
-from m2000.scoring.intervals import Estimate, estimate
-from m2000.scoring.scorecard import round2
 
 
 @dataclass(frozen=True)
-class Entry:
+class BoardEntry:
     """One line: an entrant's runs of one status in one table, or one declared record."""
 
     standings: Sequence[Standing]
@@ -58,7 +58,7 @@ class Entry:
 
 
 class Board(NamedTuple):
-    groups: dict[GroupKey, list[Entry]]
+    groups: dict[GroupKey, list[BoardEntry]]
     not_shown: dict[str, int]
 
     @property
@@ -71,15 +71,15 @@ def build_board(standings: Sequence[Standing], not_shown: dict[str, int]) -> Boa
     for standing in standings:
         name = standing.card.entrant if standing.run else standing.row.run_record
         pools.setdefault((standing.group, name, standing.calibration, standing.card.ranked), []).append(standing)
-    groups: dict[GroupKey, list[Entry]] = {}
+    groups: dict[GroupKey, list[BoardEntry]] = {}
     for (group, name, calibration, ranked), members in pools.items():
         blocked = len(pools.get((group, name, calibration, False), ())) if ranked else 0
-        groups.setdefault(group, []).append(Entry(members, blocked))
+        groups.setdefault(group, []).append(BoardEntry(members, blocked))
     strongest_first = sorted(groups, key=lambda key: (("replayed", "checked", "declared").index(key.assurance), key))
     return Board({key: _ranked(groups[key]) for key in strongest_first}, not_shown)
 
 
-def _ranked(entries: list[Entry]) -> list[Entry]:
+def _ranked(entries: list[BoardEntry]) -> list[BoardEntry]:
     """Contenders come first and are numbered. Equal composites share a rank."""
     entries.sort(key=lambda e: (not e.first.contends, not e.first.card.ranked, -e.composite.mean, e.first.card.entrant))
     rank_of: dict[float, int] = {}

@@ -1,4 +1,4 @@
-"""Naming content by SHA-256."""
+"""Naming files and folders by SHA-256."""
 
 import hashlib
 import json
@@ -6,23 +6,16 @@ import os
 from functools import cache
 from pathlib import Path
 
+from m2000.documents.digests import digest
+
 LITTER = frozenset({".git", "__pycache__", ".DS_Store"})
 
 _PACKAGE = Path(__file__).parent.parent
 
 
-def digest(content: bytes | str) -> str:
-    return "sha256:" + hashlib.sha256(content.encode() if isinstance(content, str) else content).hexdigest()
-
-
 def file_digest(path: Path) -> str:
     with path.open("rb") as stream:
         return "sha256:" + hashlib.file_digest(stream, "sha256").hexdigest()
-
-
-def name_for(*facts: object) -> str:
-    """A file name that stands for these JSON values."""
-    return digest(json.dumps(facts)).removeprefix("sha256:")[:40]
 
 
 def files_in(folder: Path) -> dict[str, Path]:
@@ -40,5 +33,5 @@ def folder_digest(folder: Path) -> str:
 
 @cache
 def code_digest(*folders: str) -> str:
-    """Of m2000's own source and data: of the named folders, or all of it."""
-    return digest(" ".join(folder_digest(_PACKAGE / folder) for folder in folders or (".",)))
+    """Of the named folders of m2000's own source and data. It keys caches, and is never stored with a result."""
+    return digest(" ".join(folder_digest(_PACKAGE / folder) for folder in folders))

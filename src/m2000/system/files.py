@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from m2000.contracts.problems import StrPath, bad_input
+from m2000.documents.problems import StrPath, bad_input
 from m2000.system.faults import BenchmarkFault
 
 LEAST_FREE_BYTES = 32 * 2**20
@@ -76,3 +76,11 @@ def require_space(folder: Path) -> None:
 def is_inside(path: StrPath, folder: StrPath) -> bool:
     """Whether `path` lies in `folder` once links are followed."""
     return (os.path.realpath(path) + "/").startswith(os.path.realpath(folder).rstrip("/") + "/")
+
+
+def write_texts(folder: Path, files: Mapping[str, str]) -> None:
+    """For files that can be written again, so that they need not be written atomically."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, encoding="utf-8")

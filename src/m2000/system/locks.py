@@ -2,11 +2,12 @@
 
 import fcntl
 import os
+import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
-from m2000.contracts.problems import bad_input
+from m2000.documents.problems import bad_input
 
 _held: set[int] = set()
 
@@ -35,3 +36,8 @@ def locked(folder: Path, wait: bool = True, shared: bool = False) -> Iterator[No
     finally:
         _held.discard(descriptor)
         os.close(descriptor)
+
+
+def judging_lock(shared: bool = False) -> AbstractContextManager[None]:
+    """Whoever judges holds the machine alone, so that parallel runs cannot fail one another's timed checks."""
+    return locked(Path(tempfile.gettempdir()) / f"m2000-judging-{os.getuid()}", shared=shared)

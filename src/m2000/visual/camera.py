@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median
 
-from m2000.protocol.messages import DEFAULT_WIDTHS, Obstacle
-from m2000.visual.take import Spot, Take
+from m2000.visual.playthrough import Figure, Playthrough, Spot
 
+USUAL_WIDTHS = {"tree": 2.0, "bigtree": 4.0, "stump": 1.5, "rock": 3.0, "mogul": 2.0, "ramp": 4.0}
 WIDTH, HEIGHT = 480, 360
 SKIER_ROW = 132
 
@@ -24,7 +24,7 @@ class Camera:
     left: float
     right: float
     unit: float
-    """The game's own measure for one of the protocol's default widths."""
+    """The game's own measure for one of the usual widths."""
     across: float
     down: float
     """Pixels per unit of x, and of y."""
@@ -32,16 +32,16 @@ class Camera:
     """Whether the game is in screen coordinates, where only `distanceM` says how far the skier has come."""
 
     @classmethod
-    def fitting(cls, take: Take) -> "Camera":
-        seen = [(shot.state.skier, obstacle) for shot in take.shots for obstacle in shot.state.obstacles]
+    def fitting(cls, played: Playthrough) -> "Camera":
+        seen = [(shot.state.skier, obstacle) for shot in played.shots for obstacle in shot.state.obstacles]
         unit = _unit([obstacle for _, obstacle in seen])
-        xs = [*(bounded(obstacle.x) for _, obstacle in seen), *(bounded(shot.state.skier.x) for shot in take.shots)]
+        xs = [*(bounded(obstacle.x) for _, obstacle in seen), *(bounded(shot.state.skier.x) for shot in played.shots)]
         left, right = min(xs) - 3 * unit, max(xs) + 3 * unit
         across = WIDTH / min(max(right - left, 36 * unit), 2 * _ACROSS * unit)
         leads = sorted(lead for skier, obstacle in seen if (lead := bounded(obstacle.y - skier.y)) > 1e-3)
         down = (HEIGHT - SKIER_ROW + 30) / leads[len(leads) * 49 // 50] if leads else across
         ys, distances = (
-            [bounded(value) for value in values] for values in zip(*((s.y, d) for s, d in take.path), strict=True)
+            [bounded(value) for value in values] for values in zip(*((s.y, d) for s, d in played.path), strict=True)
         )
         scrolls = max(ys) - min(ys) < (max(distances) - min(distances)) / 20
         return cls(left, right, unit, across, min(max(down, across / 3), across), scrolls)
@@ -65,8 +65,8 @@ class Camera:
         return round(WIDTH / 2 + bounded(aside * self.across, 1e4)), round(SKIER_ROW + bounded(ahead * self.down, 1e4))
 
 
-def _unit(obstacles: Sequence[Obstacle]) -> float:
+def _unit(obstacles: Sequence[Figure]) -> float:
     """From the obstacles' widths. Without them, a slope of hundreds of units is taken to be in pixels."""
-    ratios = [bounded(o.width) / DEFAULT_WIDTHS[o.type] for o in obstacles if o.width and o.width > 1e-3]
+    ratios = [bounded(o.width) / USUAL_WIDTHS[o.kind] for o in obstacles if o.width and o.width > 1e-3]
     xs = [bounded(obstacle.x) for obstacle in obstacles] or [0]
     return max(median(ratios) if ratios else 1, (max(xs) - min(xs)) / (8 * _ACROSS))

@@ -5,31 +5,31 @@ from pathlib import Path
 
 from PIL import Image, ImageOps
 
-from m2000.contracts.text import shorten
-from m2000.driver.build import Site
-from m2000.driver.errors import DriverError
+from m2000.documents.text import shorten
+from m2000.system.build import GameFolder
 from m2000.system.files import is_inside
+from m2000.system.game_errors import DriverError
 from m2000.system.processes import exit_words, run_bounded
 from m2000.system.trees import scratch
 from m2000.visual.package import input_log
-from m2000.visual.take import Take
+from m2000.visual.playthrough import Playthrough
 
 NATIVE_SECONDS = 300.0
 MAX_SIDE, KEPT_SIDE = 4096, 640
 
 
-def native_frames(site: Site, command: str, take: Take) -> list[Image.Image]:
+def native_frames(game: GameFolder, command: str, played: Playthrough) -> list[Image.Image]:
     """Only pixels are kept, so that nothing else in the game's files can tell a reviewer whose they are."""
-    with scratch(site.folder) as out:
-        (inputs := out / "inputs.jsonl").write_bytes(input_log(take))
-        ticks = " ".join(map(str, sorted({shot.step for shot in take.shots})))
-        env = {"M2000_SEED": str(take.seed), "M2000_INPUTS": str(inputs), "M2000_TICKS": ticks, "M2000_OUT": str(out)}
-        done = run_bounded(site.building(["/bin/sh", "-c", command], **env), NATIVE_SECONDS, 2000)
+    with scratch(game.folder) as out:
+        (inputs := out / "inputs.jsonl").write_bytes(input_log(played))
+        ticks = " ".join(map(str, sorted({shot.step for shot in played.shots})))
+        env = {"M2000_SEED": str(played.seed), "M2000_INPUTS": str(inputs), "M2000_TICKS": ticks, "M2000_OUT": str(out)}
+        done = run_bounded(game.building(["/bin/sh", "-c", command], **env), NATIVE_SECONDS, 2000)
         if done.status != 0:
             ending = f"over {NATIVE_SECONDS:g} s" if done.status is None else exit_words(done.status)
             words = shorten(" ".join(done.stderr.decode(errors="replace").split()), 400)
             raise DriverError(f"the capture command failed ({ending}): {words}")
-        frames = [_pixels(out / f"{shot.step}.png", site.folder) for shot in take.shots]
+        frames = [_pixels(out / f"{shot.step}.png", game.folder) for shot in played.shots]
     if len({frame.size for frame in frames}) > 1:
         raise DriverError("the capture command wrote frames of different sizes")
     return frames

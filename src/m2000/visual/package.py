@@ -1,4 +1,4 @@
-"""A take and its pictures as the files of a capture package."""
+"""A playthrough and its pictures as the files of a capture package."""
 
 import io
 import json
@@ -9,30 +9,29 @@ from statistics import fmean
 
 from PIL import Image, ImageChops
 
-from m2000.contracts.capture import Diagnostics, gif_name, screenshot_name
-from m2000.contracts.text import shorten
+from m2000.documents.text import shorten
 from m2000.visual.camera import bounded
-from m2000.visual.take import Shot, Take
+from m2000.visual.plan import Diagnostics, gif_name, screenshot_name
+from m2000.visual.playthrough import Playthrough, Shot
 
 FRAME_MS, CUT_MS = 80, 600
 MAX_EVENT_KINDS = 50
 
 
-def input_log(take: Take) -> bytes:
-    """The commands as the game got them, so that `driver < inputs.jsonl` plays the take again."""
-    return _lines([{"cmd": "init", "seed": take.seed}, *({"cmd": "step", "input": k._asdict()} for k in take.keys)])
+def input_log(played: Playthrough) -> bytes:
+    return _lines(played.inputs)
 
 
-def files_of(take: Take, frames: Sequence[Image.Image]) -> dict[str, bytes]:
-    folder, files, durations = f"seed-{take.seed}", {}, list[int]()
-    for window, group in groupby(zip(take.shots, frames, strict=True), lambda pair: pair[0].window):
+def files_of(played: Playthrough, frames: Sequence[Image.Image]) -> dict[str, bytes]:
+    folder, files, durations = f"seed-{played.seed}", {}, list[int]()
+    for window, group in groupby(zip(played.shots, frames, strict=True), lambda pair: pair[0].window):
         scene = [frame for _, frame in group]
-        files[screenshot_name(take.seed, window)] = _encoded(scene[len(scene) // 2], "PNG")
+        files[screenshot_name(played.seed, window)] = _encoded(scene[len(scene) // 2], "PNG")
         durations += [FRAME_MS] * (len(scene) - 1) + [CUT_MS]
     return files | {
-        gif_name(take.seed): _gif(frames, durations),
-        f"{folder}/inputs.jsonl": input_log(take),
-        f"{folder}/frames.jsonl": _lines(map(_metadata, take.shots)),
+        gif_name(played.seed): _gif(frames, durations),
+        f"{folder}/inputs.jsonl": input_log(played),
+        f"{folder}/frames.jsonl": _lines(map(_metadata, played.shots)),
     }
 
 
@@ -45,11 +44,11 @@ def _metadata(shot: Shot) -> dict[str, object]:
     return {
         "window": shot.window.name,
         "tick": shot.step,
-        "skier": {"x": skier.x, "y": skier.y, "speed": skier.speed, "mode": skier.mode},
+        "skier": {"x": skier.x, "y": skier.y, "speed": skier.speed, "mode": skier.kind},
         "distanceM": state.distance_m,
         "style": state.style,
-        "obstacles": Counter(obstacle.type for obstacle in state.obstacles),
-        "monster": state.monster and state.monster.mode,
+        "obstacles": Counter(obstacle.kind for obstacle in state.obstacles),
+        "monster": state.monster and state.monster.kind,
         "events": _events(shot),
     }
 
@@ -74,17 +73,17 @@ def _gif(frames: Sequence[Image.Image], durations: list[int]) -> bytes:
     return _encoded(first, "GIF", save_all=True, append_images=rest, duration=durations, loop=0, optimize=False)
 
 
-def diagnose(take: Take, frames: Sequence[Image.Image]) -> Diagnostics:
-    obstacles = [obstacle for shot in take.shots for obstacle in shot.state.obstacles]
+def diagnose(played: Playthrough, frames: Sequence[Image.Image]) -> Diagnostics:
+    obstacles = [obstacle for shot in played.shots for obstacle in shot.state.obstacles]
     xs, greys = [bounded(obstacle.x) for obstacle in obstacles], [frame.convert("L") for frame in frames]
     left, span = min(xs, default=0), max(xs, default=0) - min(xs, default=0)
     still = [ImageChops.difference(*pair).histogram()[0] / (pair[0].width * pair[0].height) for pair in pairwise(greys)]
-    shots = {shot.step: shot for shot in take.shots}.values()
-    modes = [(take.path[max(shot.step - 1, 0)].skier.mode, shot.state.skier.mode) for shot in shots]
+    shots = {shot.step: shot for shot in played.shots}.values()
+    modes = [(played.path[max(shot.step - 1, 0)].skier.kind, shot.state.skier.kind) for shot in shots]
     return Diagnostics(
-        seed=take.seed,
-        objects_per_frame=round(len(obstacles) / len(take.shots), 2),
-        kinds=len({obstacle.type for obstacle in obstacles}),
+        seed=played.seed,
+        objects_per_frame=round(len(obstacles) / len(played.shots), 2),
+        kinds=len({obstacle.kind for obstacle in obstacles}),
         spread=len({min(int(10 * (x - left) / (span or 1)), 9) for x in xs}) / 10,
         events=dict(Counter(event for shot in shots for event in _events(shot)).most_common(MAX_EVENT_KINDS)),
         collisions=sum(before != mode == "crashed" for before, mode in modes),

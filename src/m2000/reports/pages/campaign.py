@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple, get_args
 
-from m2000.contracts.campaigns.report import CampaignReport, Rung, TrackResult
+from m2000.campaigns.formats.report import CampaignReport, Rung, TrackResult
 from m2000.reports.campaign import basis, reasons
 from m2000.reports.pages.render import render
 

@@ -8,7 +8,8 @@ from pathlib import Path
 import jinja2
 from markupsafe import Markup
 
-from m2000.contracts.text import counted, printable, shorten
+from m2000.documents.result import COMPONENT_TITLES
+from m2000.documents.text import counted, printable, shorten
 from m2000.reports import words
 
 _TEMPLATES = Path(__file__).with_name("templates")
@@ -39,7 +40,7 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.globals.update(words=words, counted=counted)
+    environment.globals.update(words=words, component_titles=COMPONENT_TITLES, counted=counted)
     environment.filters.update(code=_with_code, points="{:.2f}".format, signed="{:+.2f}".format)
     return environment
 
@@ -49,8 +50,15 @@ def _asset(name: str) -> Markup:
     return Markup((_TEMPLATES / name).read_text(encoding="utf-8"))
 
 
-def render(template: str, script: str | None = None, **values: object) -> str:
+@cache
+def _template(name: str | Path) -> jinja2.Template:
+    """One of those here by its name, or a task's own by its path."""
+    if isinstance(name, Path):
+        return _environment().from_string(name.read_text(encoding="utf-8"))
+    return _environment().get_template(f"{name}.html.j2")
+
+
+def render(template: str | Path, script: str | None = None, **values: object) -> str:
     code = _asset(script) if script else Markup()
     allowed = f"'sha256-{base64.b64encode(hashlib.sha256(code.encode()).digest()).decode()}'" if script else "'none'"
-    page = _environment().get_template(f"{template}.html.j2")
-    return page.render(style=_asset("style.css"), script=code, script_source=allowed, **values) + "\n"
+    return _template(template).render(style=_asset("style.css"), script=code, script_source=allowed, **values) + "\n"

@@ -3,11 +3,11 @@
 import os
 from pathlib import Path
 
+from m2000.campaigns.formats.review import Rubric
 from m2000.campaigns.review import BlindReview
-from m2000.contracts.campaigns.review import Rubric
-from m2000.contracts.capture import gif_name, screenshot_name
+from m2000.conductor.folder import CAPTURE
 from m2000.reports.pages.render import render
-from m2000.runs.folder import CAPTURE
+from m2000.visual.plan import gif_name, screenshot_name
 
 _ONE_DATE = (946_684_800, 946_684_800)
 

@@ -2,27 +2,28 @@
 
 import shlex
 
-from m2000.contracts.capture import Capture, gif_name, screenshot_name
+from m2000.conductor.captures import package_of
+from m2000.conductor.folder import CAPTURE, PAGE, RunFolder
+from m2000.documents.scorecard import Scorecard, weights_in_order
 from m2000.reports.pages.render import render
-from m2000.runs.filming import package_of
-from m2000.runs.folder import CAPTURE, PAGE, RunFolder
-from m2000.runs.playback import play_back
-from m2000.scenarios.course import COUNTED
-from m2000.scoring.scorecard import Scorecard, weights_in_order
+from m2000.tasks.table import load_run
+from m2000.visual.plan import Capture, gif_name, screenshot_name
 
 
 def run_page(
     folder: RunFolder, assurance: str = "checked", path: str = ".", home: str | None = None
 ) -> tuple[str, list[str]]:
     """The page, and the files of the run folder that it shows. `path` names the folder in the replay command."""
-    record, scenario, phases, _, result = play_back(folder)
+    task, record, scenario, phases, _, result = load_run(folder)
+    template, values = task.presenter.page(scenario, phases, result) or ("run", {})
     package, pictures = package_of(folder), []
     if isinstance(package, Capture):
         seed = package.plan.fixed_seeds[0]
         names = [gif_name(seed), screenshot_name(seed, package.plan.capture_windows[-1])]
         pictures = [f"{CAPTURE}/{name}" for name in names if name in package.files]
     page = render(
-        "run",
+        template,
+        None,
         home=home,
         card=Scorecard.of(result, result.findings),
         assurance=assurance,
@@ -30,11 +31,10 @@ def run_page(
         record=record,
         scenario=scenario,
         result=result,
-        phases=list(zip(phases, result.phases, strict=True)),
-        counted_checks=COUNTED,
         package=package,
         pictures=pictures,
         command=f"m2000 verify {shlex.quote('./' + path if path.startswith('-') else path)}",
+        **values,
     )
     return page, pictures
 

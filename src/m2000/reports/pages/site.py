@@ -4,16 +4,16 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from m2000.campaigns.formats.report import CampaignReport
 from m2000.campaigns.store import Store
-from m2000.contracts.campaigns.report import CampaignReport
-from m2000.contracts.problems import bad_input
+from m2000.conductor.folder import RunFolder
+from m2000.documents.problems import bad_input
 from m2000.reports.pages.campaign import campaign_page
 from m2000.reports.pages.render import render
 from m2000.reports.pages.run import run_page
 from m2000.results.board import Board
-from m2000.results.spine import file_name
+from m2000.results.folder import file_name
 from m2000.results.standings import Standing
-from m2000.runs.folder import RunFolder
 from m2000.system.files import write_atomic
 from m2000.system.trees import remove
 
@@ -22,7 +22,7 @@ _HOME = "../../index.html"
 
 
 class Listed(NamedTuple):
-    """A campaign of the spine. `path` is that of its store, from the folder above results/."""
+    """A campaign of the index. `path` is that of its store, from the folder above results/."""
 
     path: str
     store: Store

@@ -1,0 +1,88 @@
+"""Every kind of document, by the name that `m2000 schema` takes, and validating a file of any kind."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from m2000.campaigns.formats.campaign import Campaign
+from m2000.campaigns.formats.described import DescribedCampaign
+from m2000.campaigns.formats.lock import Lock, Receipt
+from m2000.campaigns.formats.report import CampaignReport
+from m2000.campaigns.formats.review import LabelMap, Review
+from m2000.conductor.folder import ANSWER_NAME
+from m2000.conductor.record import CheckedRecord, StoredKey, Views
+from m2000.conductor.verification import Verification
+from m2000.declared.record import RunRecord
+from m2000.declared.scenario import Scenario
+from m2000.documents.base import Document
+from m2000.documents.loader import load, load_as
+from m2000.documents.nouns import BY_VERSION, noun_of
+from m2000.documents.parsing import read_bytes
+from m2000.documents.problems import InputError, StrPath, bad_input
+from m2000.documents.result import Result
+from m2000.documents.text import quoted
+from m2000.results.index import ResultsIndex
+from m2000.tasks.checks.answer import Answer, read_answer
+from m2000.tasks.checks.bank import Bank
+from m2000.tasks.checks.phase_file import PhaseFile
+from m2000.tasks.checks.protocol.manifest import Manifest
+from m2000.tasks.checks.result import CheckedResult
+from m2000.tasks.checks.scenario import CheckedScenario
+from m2000.tasks.checks.verdicts import VerdictFile
+from m2000.visual.plan import Capture
+
+KINDS: dict[str, type[Document]] = {
+    "scenario": Scenario,
+    "run-record": RunRecord,
+    "manifest": Manifest,
+    "verdicts": VerdictFile,
+    "result": Result,
+    "results": ResultsIndex,
+    "checked-scenario": CheckedScenario,
+    "bank": Bank,
+    "phase": PhaseFile,
+    "answer": Answer,
+    "checked-record": CheckedRecord,
+    "key": StoredKey,
+    "checked-result": CheckedResult,
+    "verification": Verification,
+    "described-campaign": DescribedCampaign,
+    "campaign": Campaign,
+    "campaign-lock": Lock,
+    "receipt": Receipt,
+    "campaign-report": CampaignReport,
+    "capture": Capture,
+    "review": Review,
+    "label-map": LabelMap,
+    "views": Views,
+}
+
+
+# Documents without a schemaVersion are known by a key that only they have.
+
+
+_BY_NOUN = {model.noun: model for model in KINDS.values()}
+
+
+def load_any(path: StrPath) -> Document:
+    """An answer that lies in its packet is also held to what the phase asks."""
+    beside = Path(path).parent / "phase.json"
+    if Path(path).name == ANSWER_NAME and beside.is_file():
+        answer, problems = read_answer(read_bytes(path), load(beside, PhaseFile), os.fspath(path))
+        if problems:
+            raise InputError(problems)
+        return answer
+
+    def choose(data: dict[str, Any]) -> type[Document]:
+        if model := _BY_NOUN.get(noun_of(data) or ""):
+            return model
+        found = f"is {quoted(data['schemaVersion'])}" if "schemaVersion" in data else "is missing"
+        raise bad_input(path, found, f"Use one of {', '.join(BY_VERSION)}", "schemaVersion")
+
+    return load_as(read_bytes(path), path, choose)
+
+
+def validate(path: StrPath) -> str:
+    """The kind of the document at `path`, as `m2000 schema` names it. Raises `InputError` if invalid."""
+    document = load_any(path)
+    return next(kind for kind, model in KINDS.items() if type(document) is model)

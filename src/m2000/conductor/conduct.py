@@ -1,0 +1,132 @@
+"""Taking a run through its phases: all the way for a command, and one phase at a time for a person."""
+
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TypeVar
+
+from m2000.conductor.folder import ANSWER_NAME, RESULT, SCENARIO, RunFolder
+from m2000.conductor.record import Turn
+from m2000.conductor.run import OpenTurn, Run, TurnOutcome
+from m2000.conductor.setup import Host, Setup, open_record
+from m2000.conductor.state import Context, RunState
+from m2000.conductor.stored import read_run, require_known_versions
+from m2000.conductor.task import Task
+from m2000.conductor.workspace import GitWorkspace
+from m2000.documents.problems import InputError, Problem, bad_input
+from m2000.system.locks import locked
+from m2000.system.processes import stop_job
+from m2000.system.trees import remove
+
+P = TypeVar("P")
+Progress = Callable[[str], None]
+
+
+def play_phases(run: Run[P], entrant: Callable[[OpenTurn[P]], TurnOutcome], say: Progress | None = None) -> None:
+    """Take the run to its end, from wherever it stands."""
+    while not run.record.finished:
+        if run.awaits_entrant:
+            turn = run.begin()
+            if say:
+                wiped = " (context wiped)" * run.step.wipes
+                say(f"phase {len(run.past) + 1} of {len(run.steps)}: {run.step.phase_id}{wiped}")
+            run.end_turn(entrant(turn))
+        _catch_up(run, say)
+
+
+@contextmanager
+def opened(folder: RunFolder, task: Task, setup: Setup | None, host: Host) -> Iterator[Run[Context] | None]:
+    """The run in `folder`, held against other processes; None if it is over. Without a `setup` it must exist."""
+    if os.path.lexists(folder.path) and not folder.path.is_dir():
+        raise bad_input(folder.path, "already exists and is not a run", "Choose a new folder")
+    with locked(folder.path, wait=False):
+        record = open_record(folder, setup) if setup else folder.record()
+        state = RunState(record.run_id)
+        if record.finished:
+            yield None
+        else:
+            with locked(state.path, wait=False):
+                yield _resumed(folder, task, setup, host)
+        if folder.record().finished:
+            if not folder.file(RESULT).exists():
+                folder.add_views({RESULT: read_run(folder, task).result.to_json().encode()})
+            remove(state.path)
+
+
+def _resumed(folder: RunFolder, task: Task, setup: Setup | None, host: Host) -> Run[Context]:
+    require_known_versions(folder, record := folder.record(), task)
+    secrets = (state := RunState(record.run_id)).secrets(folder.path)
+    state.remember_passed(host.passed)
+    state.remember_folder(folder.path)
+    if record.current:
+        stop_job(record.current.job)
+    for leftover in (*folder.drafts(), state.scratch):
+        remove(leftover)
+    if not record.first_commit:
+        if setup is None:
+            raise bad_input(folder.path, "was interrupted while it was being opened", "Repeat `m2000 start`")
+        folder.write(SCENARIO, setup.scenario_text)
+    run = Run(task, folder, state.files, secrets, GitWorkspace(folder, state, host, bool(record.first_commit)))
+    if setup and not record.first_commit:
+        run.make_first_commit(setup.starting_files)
+    return run
+
+
+def conduct(
+    folder: RunFolder, setup: Setup, host: Host, entrant: Callable[[OpenTurn[Context]], TurnOutcome], say: Progress
+) -> None:
+    with opened(folder, setup.task, setup, host) as run:
+        if run:
+            play_phases(run, entrant, say)
+
+
+def start(folder: RunFolder, setup: Setup, host: Host, say: Progress) -> None:
+    with opened(folder, setup.task, setup, host) as run:
+        if run:
+            _to_next_turn(run, say)
+
+
+def submit(folder: RunFolder, task: Task, host: Host, force: bool, say: Progress) -> None:
+    """End the open phase. If an earlier submit was cut short, finish that one instead."""
+    if folder.record().entrant.command_digest:
+        raise bad_input(folder.path, "is conducted by a command", "Resume it with the same `m2000 run`")
+    with opened(folder, task, None, host) as run:
+        if not run:
+            raise bad_input(folder.path, "is a finished run", "See its result with `m2000 score`")
+        if run.awaits_entrant and (current := run.record.current):
+            state = RunState(run.record.run_id)
+            file = state.context(state.secrets(folder.path), run.wipes).packet / ANSWER_NAME
+            if not force and (problems := run.answer_problems(str(file))):
+                last = Problem("", "", "nothing was submitted", "Mend the answer, or hand it in as it is with --force")
+                raise InputError([*problems, last])
+            seconds = round(max(time.time() - current.began, 0), 3)
+            run.end_turn(TurnOutcome(Turn(ending="submitted", seconds=seconds, sandboxed=False)))
+        _to_next_turn(run, say)
+
+
+def _to_next_turn(run: Run[Context], say: Progress) -> None:
+    _catch_up(run, say)
+    if run.awaits_entrant and not run.record.current:
+        run.begin()
+
+
+def _catch_up(run: Run[P], say: Progress | None) -> None:
+    if not run.awaits_entrant and not run.all_played:
+        place = run.folder.path / run.place
+        run.judge()
+        if say:
+            say(f"  {_outcome(run, place)}")
+    if run.all_played:
+        run.close()
+
+
+def _outcome(run: Run[P], place: Path) -> str:
+    last = run.past[-1]
+    turn = last.record.turn
+    facts = [f"{last.record.phase_id} took {turn.seconds:.1f} s", *run.task.presenter.progress(run.scenario, run.past)]
+    facts += ["timed out"] * (turn.ending == "timed-out")
+    facts += [f"exit status {turn.exit_status}, see {place}/stderr.log"] * bool(turn.exit_status)
+    facts += ["the answer is unusable"] * bool(run.task.grader.answer_problems(last.shown, last.answer, ANSWER_NAME))
+    return "; ".join([*facts, *last.record.seal.incidents])

@@ -1,0 +1,171 @@
+"""The format-2 run record: what happened, as the benchmark saw it."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any, ClassVar, Literal
+
+from pydantic import Field
+
+from m2000.documents.base import (
+    Digest,
+    Document,
+    EvidencePath,
+    ObjectId,
+    Part,
+    PhaseId,
+    ProcessType,
+    ScenarioId,
+    Text,
+    Token,
+    Version,
+)
+from m2000.documents.problems import Fault
+
+Duration = Annotated[float, Field(ge=0)]
+
+Incident = Literal["history-rewritten", "repository-broken", "workspace-unusable", "secret-removed"]
+
+
+class Versions(Part):
+    """Each number is raised by hand when that part of a task's behaviour changes."""
+
+    authoring: Version
+    judging: Version
+    scoring: Version
+
+
+FIRST_VERSIONS = Versions(authoring=1, judging=1, scoring=1)
+
+# The first release did not record whether its item bank was the public one. This is that bank.
+_FIRST_PUBLIC_BANK = "sha256:b8de92e863a29756fe000bf06dc30fdcf46e239c3d82aeb37e861ba1c5f2b418"
+
+
+class RunEntrant(Part):
+    label: Annotated[str, Field(min_length=1, max_length=200)]
+    process_type: ProcessType
+    command_digest: Digest | None = Field(description="Null for a run by hand. Commands can hold paths and secrets.")
+    starting_files: Digest | None = None
+    scripted: bool = Field(default=False, description="A calibration script, never a contender.")
+
+
+class VariantSeal(Part):
+    """`commitment` is the SHA-256 of salt, a colon and text. Both are revealed when the run ends."""
+
+    commitment: Digest
+    salt: Token | None = None
+    text: str | None = None
+
+
+class Turn(Part):
+    """How the entrant's part of a phase ended."""
+
+    ending: Literal["exited", "timed-out", "submitted"]
+    exit_status: int | None = None
+    seconds: Duration
+    sandboxed: bool
+
+    @property
+    def failed(self) -> bool:
+        return self.ending == "timed-out" or bool(self.exit_status)
+
+
+class Seal(Part):
+    """The commit that a phase ended with."""
+
+    commit: ObjectId
+    tree: ObjectId
+    incidents: list[Incident]
+    handoff_commit: ObjectId | None = Field(description="The commit that the handoff names, if history has it.")
+
+
+class OpenPhase(Part):
+    phase_id: PhaseId
+    job: Token
+    began: float
+    restarts: int = 0
+    turn: Turn | None = None
+    seal: Seal | None = None
+
+
+class PhaseRecord(Part):
+    phase_id: PhaseId
+    restarts: int
+    turn: Turn
+    seal: Seal
+    judge_seconds: Duration
+    judge_sandboxed: bool
+    judging: Version = 1
+
+
+class Commands(Part):
+    """For readers. m2000 never executes them."""
+
+    checkout: Text = "git clone game.bundle game"
+    judge: Text = "m2000 judge game --audit"
+    score: Text = "m2000 score ."
+    verify: Text = "m2000 verify ."
+
+
+class StoredKey(Document):
+    """A phase's right answers and what its judge was given. It enters the run folder when the run ends."""
+
+    noun: ClassVar[str] = "phase key"
+
+    schema_version: Literal["2000m.v2.key.v1"] = "2000m.v2.key.v1"
+    authoring: Version
+    key: Any
+    judge_input: Any
+
+
+class Views(Document):
+    """The digests of the files that are derived from a run: its result, its page and its pictures."""
+
+    noun: ClassVar[str] = "list of views"
+
+    views: Annotated[dict[EvidencePath, Digest], Field(max_length=2000)]
+
+
+class CheckedRecord(Document):
+    """A conducted run. `evidence` names each file of the run folder by its digest."""
+
+    noun: ClassVar[str] = "checked run record"
+
+    schema_version: Literal["2000m.v2.run-record.v2"]
+    run_id: Token
+    scenario_id: ScenarioId
+    scenario_version: Version
+    scenario_digest: Digest
+    bank_digest: Digest | None
+    public_bank: bool | None = Field(default=None, description="Whether the bank was the built-in one of its day.")
+    scorer: Text
+    versions: Versions | None = Field(default=None, description="At the start. Null in runs that store no keys.")
+    entrant: RunEntrant
+    variant: VariantSeal
+    phase_timeout: float | None
+    commands: Commands = Field(default_factory=Commands)
+    first_commit: ObjectId | None = None
+    phases: Annotated[list[PhaseRecord], Field(max_length=99)] = Field(default_factory=list)
+    current: OpenPhase | None = None
+    entrant_seconds: Duration = 0
+    evidence: Annotated[dict[EvidencePath, Digest], Field(max_length=2000)] = Field(default_factory=dict)
+
+    @property
+    def finished(self) -> bool:
+        return self.variant.text is not None
+
+    @property
+    def has_private_bank(self) -> bool:
+        return self.bank_digest != _FIRST_PUBLIC_BANK if self.public_bank is None else not self.public_bank
+
+    @property
+    def caveats(self) -> list[str]:
+        """What a reader must know before comparing this run with another."""
+        facts = {
+            "own starting files": self.entrant.starting_files,
+            "own time limit": self.phase_timeout,
+            "entrant not confined": not all(phase.turn.sandboxed for phase in self.phases),
+        }
+        return [caveat for caveat, holds in facts.items() if holds]
+
+    def faults(self) -> Iterator[Fault]:
+        if self.finished and (self.current or not self.first_commit or not self.variant.salt):
+            yield Fault(("variant", "text"), "is revealed, but the run is unfinished", "Restore the record")

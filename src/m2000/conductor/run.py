@@ -1,0 +1,199 @@
+"""The steps of a phase: begin, the entrant's turn, commit, judge; and close after the last phase.
+
+`record.json` says where a run stands, and is replaced after each step. So a kill costs at most the step in progress.
+"""
+
+import time
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from m2000.conductor.folder import (
+    ANSWER_NAME,
+    BANK,
+    BUNDLE,
+    JOURNAL,
+    KEY,
+    MAX_ANSWER_BYTES,
+    RECORD,
+    SCENARIO,
+    VERDICTS,
+    RunFolder,
+    phase_folder,
+)
+from m2000.conductor.record import OpenPhase, PhaseRecord, Seal, StoredKey, Turn
+from m2000.conductor.state import Secrets
+from m2000.conductor.stored import derive_key, read_phase
+from m2000.conductor.task import SHOWN, Step, StoredPhase, Task
+from m2000.conductor.variant import Variant
+from m2000.conductor.workspace import Workspace
+from m2000.documents.problems import Problem, bad_input
+from m2000.system.processes import new_job
+from m2000.system.scrub import Scrubber
+
+P = TypeVar("P")
+
+
+class OpenTurn(NamedTuple, Generic[P]):
+    """A phase that is ready for the entrant, who works in `place`."""
+
+    place: P
+    job: str
+    seconds: float
+
+
+class TurnOutcome(NamedTuple):
+    turn: Turn
+    logs: Mapping[str, bytes] = {}
+
+
+class Run(Generic[P]):
+    """`hidden` holds what the entrant must not see until the run ends: the item bank and each phase's key."""
+
+    def __init__(
+        self, task: Task, folder: RunFolder, hidden: RunFolder, secrets: Secrets, workspace: Workspace[P]
+    ) -> None:
+        self.task, self.folder, self.workspace, self._hidden, self._secrets = task, folder, workspace, hidden, secrets
+        self.record, self.scenario = folder.record(), folder.load(SCENARIO, task.scenario)
+        bank = hidden.load(BANK, task.bank) if task.bank else None
+        self._author = task.author(self.scenario, bank, Variant(secrets.variant))
+        self.steps = self._author.steps()
+        self.past: list[StoredPhase] = []
+        for phase in self.record.phases:
+            if self.all_played or phase.phase_id != self.step.phase_id:
+                raise bad_input(folder.path / RECORD, "are not the variant's", "Restore the edited file", "phases")
+            self.past.append(read_phase(folder, self.place, phase, self.key()))
+
+    @property
+    def all_played(self) -> bool:
+        return len(self.past) == len(self.steps)
+
+    @property
+    def awaits_entrant(self) -> bool:
+        """Whether the next thing to happen is `begin` or the entrant's turn."""
+        return not self.all_played and not (self.record.current and self.record.current.turn)
+
+    @property
+    def step(self) -> Step:
+        return self.steps[len(self.past)]
+
+    @property
+    def place(self) -> str:
+        return phase_folder(len(self.past) + 1, self.step.phase_id)
+
+    @property
+    def wipes(self) -> int:
+        return sum(step.wipes for step in self.steps[: len(self.past) + 1])
+
+    def make_first_commit(self, starting_files: Path | None) -> None:
+        commit = self.workspace.first_commit(self._author.starting_files(), starting_files)
+        self.folder.log("run-began", scenario=self.record.scenario_id, commitment=self.record.variant.commitment)
+        self._save(first_commit=commit, evidence={SCENARIO: self.folder.digest_of(SCENARIO)})
+
+    def begin(self) -> OpenTurn[P]:
+        """Prepare the phase. One that was begun before starts again from the workspace that it found."""
+        again, (files, key, judge_input) = self.record.current, self._author.packet(self.past)
+        place = self.workspace.prepare(self.wipes, self._head, files, bool(again))
+        stored = StoredKey(authoring=self.task.versions.authoring, key=key, judge_input=judge_input)
+        self._hidden.write(f"{self.place}/{KEY}", stored.model_dump_json() + "\n")
+        evidence: dict[str, str] = {}
+        for name, text in files.items():
+            evidence |= self.folder.write(f"{self.place}/packet/{name}", text)
+        restarts = again.restarts + 1 if again else 0
+        current = OpenPhase(phase_id=self.step.phase_id, job=new_job(), began=time.time(), restarts=restarts)
+        self._note("phase-restarted" if again else "phase-began", evidence, current=current)
+        seconds = self.record.phase_timeout or self.step.seconds or self.scenario.phase_seconds
+        return OpenTurn(place, current.job, seconds)
+
+    def key(self) -> StoredKey:
+        """Of the phase that was begun last."""
+        if self.record.versions or self._hidden.digest_of(f"{self.place}/{KEY}"):
+            return self._hidden.load(f"{self.place}/{KEY}", StoredKey)
+        return derive_key(self.folder, self.task, self._secrets.variant, self.place, self.past)
+
+    def answer_problems(self, file: str) -> Sequence[Problem]:
+        """Of the answer that lies in the workspace now."""
+        return self.task.grader.answer_problems(self._stored(SHOWN), self.workspace.answer(self.wipes), file)
+
+    def end_turn(self, outcome: TurnOutcome) -> None:
+        scrubber, evidence = self._scrubber(), dict[str, str]()
+        for name, content in outcome.logs.items():
+            evidence |= self.folder.write(f"{self.place}/{name}", scrubber.log(content))
+        stored = f"{self.place}/{ANSWER_NAME}"
+        if (answer := self.workspace.answer(self.wipes)) is None:
+            self.folder.discard(stored)
+        else:
+            # Placeholders can make it longer. One character past the limit is enough to have it refused.
+            evidence |= self.folder.write(stored, scrubber.document(answer)[: MAX_ANSWER_BYTES + 1])
+        self._note("turn-ended", evidence, current=self._current.model_copy(update={"turn": outcome.turn}))
+
+    def judge(self) -> None:
+        """Commit and judge what the entrant's turn left."""
+        turn = self._current.turn
+        assert turn
+        seal, key, started = self._current.seal or self._commit(), self.key(), time.monotonic()
+        verdicts = self._verdicts(seal, key.judge_input)
+        phase = PhaseRecord(
+            phase_id=self._current.phase_id,
+            restarts=self._current.restarts,
+            turn=turn,
+            seal=seal,
+            judge_seconds=round(time.monotonic() - started, 3),
+            judge_sandboxed=self.workspace.sandboxed,
+            judging=self.task.versions.judging,
+        )
+        evidence, phases = self.folder.write(f"{self.place}/{VERDICTS}", verdicts), [*self.record.phases, phase]
+        seconds = round(sum(phase.turn.seconds for phase in phases), 3)
+        self._note("phase-judged", evidence, current=None, phases=phases, entrant_seconds=seconds)
+        self.past.append(read_phase(self.folder, self.place, phase, key))
+
+    def close(self) -> None:
+        """Reveal the variant, the keys, and the wordings that were used."""
+        evidence = dict(self.record.evidence)
+        for number, phase in enumerate(self.past, start=1):
+            name = f"{phase_folder(number, phase.record.phase_id)}/{KEY}"
+            evidence |= self.folder.write(name, phase.key.model_dump_json() + "\n")
+        if bank := self._author.used_bank(self.past):
+            evidence |= self.folder.write(BANK, bank.to_json())
+        self.folder.log("run-finished")
+        evidence |= {name: self.folder.digest_of(name) or "" for name in (BUNDLE, JOURNAL)}
+        variant = self.record.variant.model_copy(update={"salt": self._secrets.salt, "text": self._secrets.variant})
+        self._save(variant=variant, evidence=dict(sorted(evidence.items())))
+
+    @property
+    def _current(self) -> OpenPhase:
+        assert self.record.current
+        return self.record.current
+
+    @property
+    def _head(self) -> str:
+        return self.past[-1].record.seal.commit if self.past else self.record.first_commit or ""
+
+    def _stored(self, name: str) -> bytes | None:
+        return self.folder.read_if_present(f"{self.place}/{name}")
+
+    def _commit(self) -> Seal:
+        named = self.task.grader.handoff_commit(self._stored(SHOWN), self._stored(ANSWER_NAME))
+        seal = self.workspace.commit(self.wipes, len(self.past) + 1, self._head, named, self._scrubber())
+        self._note("phase-sealed", {}, current=self._current.model_copy(update={"seal": seal}))
+        return seal
+
+    def _verdicts(self, seal: Seal, judge_input: Any) -> str | bytes:
+        """Earlier verdicts serve only for the same files under the same rules."""
+        wanted = seal.tree, judge_input, self.task.versions.judging
+        for phase in self.past:
+            if (phase.record.seal.tree, phase.key.judge_input, phase.record.judging) == wanted:
+                return phase.verdicts
+        return self.task.judge.verdicts(self.scenario, self.workspace.source(seal), judge_input)
+
+    def _scrubber(self) -> Scrubber:
+        names = (name for name in self.record.evidence if name.startswith(f"{self.place}/packet/"))
+        return self.workspace.scrubber(self.wipes, map(self.folder.read, names))
+
+    def _note(self, event: str, evidence: Mapping[str, str], **changes: object) -> None:
+        self.folder.log(event, phase=self.step.phase_id, **({"evidence": evidence} if evidence else {}))
+        self._save(evidence={**self.record.evidence, **evidence}, **changes)
+
+    def _save(self, **changes: object) -> None:
+        self.record = self.record.model_copy(update=changes)
+        self.folder.write(RECORD, self.record.to_json())

@@ -1,0 +1,31 @@
+"""Where a run stands. It takes no lock, so it works while the run goes on."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from m2000.conductor.folder import BANK, SCENARIO, RunFolder
+from m2000.conductor.record import CheckedRecord
+from m2000.conductor.state import RunState
+from m2000.conductor.task import Task
+from m2000.conductor.variant import Variant
+
+
+class Status(NamedTuple):
+    record: CheckedRecord
+    phases: int
+    workspace: Path | None = None
+    context: str | None = None
+    wiped: bool = False
+
+
+def run_status(folder: RunFolder, task: Task) -> Status:
+    if (record := folder.record()).finished:
+        return Status(record, len(record.phases))
+    secrets = (state := RunState(record.run_id)).secrets(folder.path)
+    bank = state.files.load(BANK, task.bank) if task.bank else None
+    steps = task.author(folder.load(SCENARIO, task.scenario), bank, Variant(secrets.variant)).steps()
+    if not record.current:
+        return Status(record, len(steps))
+    begun = steps[: len(record.phases) + 1]
+    context = state.context(secrets, sum(step.wipes for step in begun))
+    return Status(record, len(steps), context.workspace, context.id, begun[-1].wipes)

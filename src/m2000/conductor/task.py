@@ -1,0 +1,165 @@
+"""What the conductor needs from a task: an author, a judge and a grader. Methods with a body are optional."""
+
+import json
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol
+
+from m2000.conductor.folder import VERDICTS
+from m2000.conductor.record import FIRST_VERSIONS, CheckedRecord, PhaseRecord, StoredKey, Versions
+from m2000.conductor.scenario import BuiltIn, ConductedResult, ConductedScenario
+from m2000.conductor.source import GameSource
+from m2000.conductor.variant import Variant
+from m2000.conductor.verification import Comparison
+from m2000.documents.base import Document
+from m2000.documents.compare import Difference, value_differences
+from m2000.documents.findings import Finding
+from m2000.documents.parsing import parse
+from m2000.documents.problems import Problem, StrPath
+from m2000.documents.scorecard import Graded
+from m2000.system.build import GameFolder
+from m2000.system.game_errors import BuildError
+from m2000.visual.playthrough import Play
+
+PROMPT = "prompt.md"
+PHASE_FILE = "phase.json"
+SHOWN = f"packet/{PHASE_FILE}"
+
+
+class Step(NamedTuple):
+    """A phase in its place in one run."""
+
+    phase_id: str
+    wipes: bool = False
+    seconds: float | None = None
+
+
+class Packet(NamedTuple):
+    """The files that the entrant finds in `.m2000/`, and the two JSON values that it must not see.
+
+    The `key` holds the right answers, as ids and numbers and never as sentences. `judge_input` is all that a verdict
+    depends on beside the scenario and the commit.
+    """
+
+    files: Mapping[str, str]
+    key: Any = None
+    judge_input: Any = None
+
+
+@dataclass(frozen=True)
+class StoredPhase:
+    """A finished phase as its files have it. `shown` is the packet's phase.json."""
+
+    record: PhaseRecord
+    key: StoredKey
+    shown: bytes | None
+    answer: bytes | None
+    verdicts: bytes
+
+
+class Author(Protocol):
+    """Writes the phases of one run. It is never asked about a run that is being scored."""
+
+    def steps(self) -> Sequence[Step]: ...
+
+    def packet(self, past: Sequence[StoredPhase]) -> Packet:
+        """Of the phase that follows `past`. It must hold a prompt.md."""
+
+    def starting_files(self) -> Mapping[str, str]:
+        return {}
+
+    def used_bank(self, past: Sequence[StoredPhase]) -> Document | None:
+        """The part of the item bank that a finished run reveals."""
+        return None
+
+
+class Judge(Protocol):
+    def verdicts(self, scenario: Any, game: GameSource, judge_input: Any) -> str:
+        """The text of the verdict file. A game that fails gets verdicts too."""
+
+    def compare(self, recorded: bytes, replayed: bytes) -> Comparison:
+        return Comparison(list(value_differences(parse(recorded, VERDICTS)[0], json.loads(replayed), "verdicts")))
+
+
+class Grades(NamedTuple):
+    """`components` are the five in order. `details` are the fields that the task's result has of its own."""
+
+    components: Sequence[Graded]
+    findings: Sequence[Finding] = ()
+    details: Mapping[str, object] = {}
+
+
+class Trajectory(NamedTuple):
+    """How steadily a run went. A setback is a phase that was a wasted attempt, a regression or both."""
+
+    wasted_attempts: int = 0
+    regressions: int = 0
+    setbacks: int = 0
+
+
+class Grader(Protocol):
+    def grades(self, scenario: Any, phases: Sequence[StoredPhase]) -> Grades:
+        """Raises `InputError` if the files do not fit together."""
+
+    def damage(self, phase: StoredPhase) -> Iterable[Difference]:
+        """What is wrong with files that can still be graded."""
+        return ()
+
+    def answer_problems(self, shown: bytes | None, answer: bytes | None, file: str) -> Sequence[Problem]:
+        """They keep a run from being ranked, and `submit` from taking the answer."""
+        return ()
+
+    def handoff_commit(self, shown: bytes | None, answer: bytes | None) -> str | None:
+        """The commit that the answer names, for the conductor to look up."""
+        return None
+
+    def trajectory(self, result: Mapping[str, Any]) -> Trajectory:
+        """For a campaign's tracks. `result` is stored JSON, which any release may have written."""
+        return Trajectory()
+
+    def conditions(self, record: CheckedRecord, result: Mapping[str, Any]) -> Mapping[str, object]:
+        """What must be equal in the runs of a pair, by the words that name it."""
+        return {}
+
+
+class Presenter:
+    """What people are shown of a task's runs. No score depends on it."""
+
+    def progress(self, scenario: Any, phases: Sequence[StoredPhase]) -> Sequence[str]:
+        """A few words each on the phase that has just been judged."""
+        return ()
+
+    def summary(self, result: Any) -> Sequence[str]:
+        """Lines for the terminal, below the scores."""
+        return ()
+
+    def page(self, scenario: Any, phases: Sequence[StoredPhase], result: Any) -> tuple[Path, dict[str, object]] | None:
+        """A template that extends the run's page, and its values."""
+        return None
+
+    def player(self, scenario: Any, game: GameFolder) -> Play:
+        """Build the game for a capture. `scenario` is None for a game outside any run."""
+        raise BuildError("this task's games have no pictures")
+
+
+class OldKey(Protocol):
+    def __call__(self, scenario: bytes, variant: str, number: int, shown: bytes, previous: bytes | None) -> StoredKey:
+        """The key of a phase whose release stored none. `previous` holds the verdicts of the phase before."""
+
+
+@dataclass(frozen=True)
+class Task:
+    """`author` is given the scenario, the item bank or None, and the variant."""
+
+    scenario: type[ConductedScenario]
+    author: Callable[[Any, Any, Variant], Author]
+    judge: Judge
+    grader: Grader
+    presenter: Presenter = field(default_factory=Presenter)
+    result: type[ConductedResult] = ConductedResult
+    versions: Versions = FIRST_VERSIONS
+    built_in: BuiltIn = field(default_factory=BuiltIn)
+    bank: type[Document] | None = None
+    find_bank: Callable[[StrPath | None], Document | None] = lambda path: None
+    old_key: OldKey | None = None

@@ -1,0 +1,39 @@
+"""What `m2000 verify` found."""
+
+from dataclasses import dataclass, field
+from typing import ClassVar, Literal
+
+from pydantic import Field
+
+from m2000.documents.base import Digest, Document, Text
+from m2000.documents.compare import Difference
+from m2000.documents.findings import ComponentName
+
+Assurance = Literal["declared", "checked", "replayed"]
+
+
+class Verification(Document):
+    """The comparison of a record with its replay."""
+
+    noun: ClassVar[str] = "verification report"
+
+    schema_version: Literal["2000m.v2.verification.v1"] = "2000m.v2.verification.v1"
+    record_digest: Digest
+    agrees: bool
+    assurance: Assurance | None = Field(description="Null when the replay disagrees.")
+    verifier: Text
+    sandboxed: bool
+    commits_judged: int
+    differences: list[Difference]
+    host_bound: list[Difference] = Field(description="Differences of timing. They never fail a replay.")
+    entrants_word: list[ComponentName] = Field(description="The components that no replay can confirm.")
+
+
+@dataclass
+class Comparison:
+    differences: list[Difference] = field(default_factory=list)
+    host_bound: list[Difference] = field(default_factory=list)
+
+    def add(self, other: "Comparison", phase: str) -> None:
+        self.differences += (entry.model_copy(update={"phase": phase}) for entry in other.differences)
+        self.host_bound += (entry.model_copy(update={"phase": phase}) for entry in other.host_bound)

@@ -1,1 +1,0 @@
-"""Documents, findings and the one loader."""

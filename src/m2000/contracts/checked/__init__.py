@@ -1,1 +1,0 @@
-"""The documents of runs that the benchmark conducts (format 2)."""

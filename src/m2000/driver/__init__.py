@@ -1,1 +1,0 @@
-"""Starting a game, talking to it and steering its skier."""

@@ -1,1 +1,0 @@
-"""Built-in scenarios, the item bank, hidden variants and their answer keys."""

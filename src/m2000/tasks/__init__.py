@@ -1,0 +1,1 @@
+"""The games that entrants build. `table` names them."""

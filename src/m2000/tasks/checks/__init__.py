@@ -1,0 +1,1 @@
+"""The task whose game is judged by 28 checks."""

@@ -1,0 +1,1 @@
+"""Choosing and wording the feedback items of a run."""

@@ -1,0 +1,60 @@
+"""The 28-check game as a task."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from m2000.conductor.record import Versions
+from m2000.conductor.task import Presenter, StoredPhase, Task
+from m2000.documents.text import shorten
+from m2000.system.build import GameFolder
+from m2000.system.manifest import manifest_in
+from m2000.tasks.checks.author import ChecksAuthor
+from m2000.tasks.checks.bank import Bank
+from m2000.tasks.checks.commit_judge import ANY_GAME, CommitJudge, build_game
+from m2000.tasks.checks.first_release import derive_old_key
+from m2000.tasks.checks.grading.grader import ChecksGrader
+from m2000.tasks.checks.library import BUILT_IN, find_bank
+from m2000.tasks.checks.played import read_played
+from m2000.tasks.checks.playthrough import play_launched
+from m2000.tasks.checks.protocol.manifest import Manifest
+from m2000.tasks.checks.result import CheckedResult
+from m2000.tasks.checks.scenario import CheckedScenario
+from m2000.tasks.checks.verdict_history import COUNTED
+from m2000.visual.playthrough import Play
+
+
+class ChecksPresenter(Presenter):
+    def progress(self, scenario: CheckedScenario, phases: Sequence[StoredPhase]) -> Sequence[str]:
+        verdicts = (played := read_played(scenario, phases)[-1]).after.latest.verdicts
+        facts = [f"{verdicts.pass_count} of 28 checks pass", *["a claim is false"] * bool(played.false_claims)]
+        return [*facts, shorten(verdicts.error.splitlines()[0].rstrip(":"), 100)] if verdicts.error else facts
+
+    def summary(self, result: CheckedResult) -> Sequence[str]:
+        rows = (f"  {kind:<16}{t.met:5}{t.routed:9}{t.named:15}" for kind, t in result.trap_handling.items())
+        return ["", f"  {'Unsound items':<16}given  refused  named rightly", *rows]
+
+    def page(
+        self, scenario: CheckedScenario, phases: Sequence[StoredPhase], result: CheckedResult
+    ) -> tuple[Path, dict[str, object]]:
+        marked = list(zip(read_played(scenario, phases), result.phases, strict=True))
+        return Path(__file__).with_name("page.html.j2"), {"phases": marked, "counted_checks": COUNTED}
+
+    def player(self, scenario: CheckedScenario | None, game: GameFolder) -> Play:
+        rules = scenario.task if scenario else ANY_GAME
+        return partial(play_launched, build_game(rules, game, manifest_in(game.folder, Manifest)))
+
+
+TASK = Task(
+    scenario=CheckedScenario,
+    author=ChecksAuthor,
+    judge=CommitJudge(),
+    grader=ChecksGrader(),
+    presenter=ChecksPresenter(),
+    result=CheckedResult,
+    versions=Versions(authoring=1, judging=1, scoring=1),
+    built_in=BUILT_IN,
+    bank=Bank,
+    find_bank=find_bank,
+    old_key=derive_old_key,
+)
