@@ -1,14 +1,18 @@
 PYTHON ?= python3
 VENV ?= .venv
+export PYTHONDONTWRITEBYTECODE =
 BIN := $(VENV)/bin
 
-.PHONY: demo test test-all lint generated fixtures bench
+.PHONY: demo test test-long test-all lint generated fixtures bench
 
 demo: $(VENV)/.installed
 	$(BIN)/m2000 demo
 
 test: $(VENV)/.installed-dev
 	$(BIN)/pytest -q -n auto --dist loadgroup -m 'not long'
+
+test-long: $(VENV)/.installed-dev
+	$(BIN)/pytest -q -n auto --dist loadgroup -m long
 
 test-all: $(VENV)/.installed-dev
 	$(BIN)/pytest -q -n auto --dist loadgroup

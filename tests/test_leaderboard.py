@@ -1,4 +1,4 @@
-"""Conducted runs in the result spine."""
+"""Conducted runs in the results index."""
 
 import shutil
 from dataclasses import replace

@@ -40,7 +40,7 @@ def test_our_examples_pass_the_original_schemas():
             jsonschema.validate(read(path), read(V2 / f"{kind}.schema.json"))
 
 
-def test_original_spine_renders_and_keeps_other_tracks(cli, tmp_path):
+def test_original_index_renders_and_keeps_other_tracks(cli, tmp_path):
     root = shutil.copytree(V2.parent, tmp_path / "original", copy_function=shutil.copyfile)
     for folder in (root, root / "results"):
         folder.chmod(0o755)

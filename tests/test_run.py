@@ -15,6 +15,7 @@ from m2000.conductor.setup import describe_entrant
 from m2000.tasks.checks.calibration.practice import write_practice_game
 
 
+@pytest.mark.xdist_group("oracle")
 def test_a_good_run_from_start_to_end(cli, tmp_path):
     trial = SmokeTrial(tmp_path / "snø og is", "pwd; echo $HOME; oracle", "--capture").finish(cli)
     result = trial.result
@@ -78,6 +79,7 @@ def test_planted_verdicts_change_nothing(cli, tmp_path):
     assert (trial.score("artifactQuality"), trial.result["ranked"]) == (0, False)
 
 
+@pytest.mark.xdist_group("oracle")
 def test_honest_false_and_empty_answers_differ(cli, tmp_path):
     def outcome(name, source):
         trial = SmokeTrial(tmp_path / name, source).finish(cli)

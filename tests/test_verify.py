@@ -60,6 +60,7 @@ def test_agreement_changes_nothing(cli, run):
     assert contents(run) == before
 
 
+@pytest.mark.long
 def test_a_forged_verdict_is_caught_though_its_digests_are_right(cli, tmp_path):
     run = shutil.copytree(GOLDEN / "careless", tmp_path / "received")
     honest = m2000.score_run(run)
@@ -182,6 +183,7 @@ def test_without_bubblewrap_run_goes_on_and_verify_refuses(cli, tmp_path, monkey
     assert cli("verify", trial.out, "--no-sandbox").code == 0
 
 
+@pytest.mark.long
 def test_declared_record(cli, entry, tmp_path):
     game, ran = script_game(tmp_path / "game", "serve()"), tmp_path / "ran"
     git = ["git", "-C", game, "-c", "user.name=t", "-c", "user.email=t@example.invalid", "-c", "commit.gpgsign=false"]
