@@ -1,6 +1,7 @@
 """Every kind of document, by the name that `m2000 schema` takes, and validating a file of any kind."""
 
 import os
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from m2000.conductor.verification import Verification
 from m2000.declared.record import RunRecord
 from m2000.declared.scenario import Scenario
 from m2000.documents.base import Document
-from m2000.documents.loader import load, load_as
+from m2000.documents.loader import load_as
 from m2000.documents.nouns import BY_VERSION, noun_of
 from m2000.documents.parsing import read_bytes
 from m2000.documents.problems import InputError, StrPath, bad_input
@@ -29,6 +30,11 @@ from m2000.tasks.checks.protocol.manifest import Manifest
 from m2000.tasks.checks.result import CheckedResult
 from m2000.tasks.checks.scenario import CheckedScenario
 from m2000.tasks.checks.verdicts import VerdictFile
+from m2000.tasks.season.answer import ReleaseFile, SeasonAnswer, read_season_answer
+from m2000.tasks.season.driver import SceneManifest
+from m2000.tasks.season.key import SeasonVerdicts
+from m2000.tasks.season.result import SeasonResult
+from m2000.tasks.season.scenario import SeasonScenario
 from m2000.visual.plan import Capture
 
 KINDS: dict[str, type[Document]] = {
@@ -45,6 +51,12 @@ KINDS: dict[str, type[Document]] = {
     "checked-record": CheckedRecord,
     "key": StoredKey,
     "checked-result": CheckedResult,
+    "season": SeasonScenario,
+    "season-manifest": SceneManifest,
+    "release": ReleaseFile,
+    "season-answer": SeasonAnswer,
+    "season-verdicts": SeasonVerdicts,
+    "season-result": SeasonResult,
     "verification": Verification,
     "described-campaign": DescribedCampaign,
     "campaign": Campaign,
@@ -68,7 +80,12 @@ def load_any(path: StrPath) -> Document:
     """An answer that lies in its packet is also held to what the phase asks."""
     beside = Path(path).parent / "phase.json"
     if Path(path).name == ANSWER_NAME and beside.is_file():
-        answer, problems = read_answer(read_bytes(path), load(beside, PhaseFile), os.fspath(path))
+        answer: Document
+        if isinstance(phase := load_any(beside), PhaseFile):
+            answer, problems = read_answer(read_bytes(path), phase, os.fspath(path))
+        else:
+            answer, found = read_season_answer(read_bytes(beside), read_bytes(path), os.fspath(path))
+            problems = list(chain(*found))
         if problems:
             raise InputError(problems)
         return answer

@@ -61,7 +61,7 @@ def _conduct(folder: Path) -> None:
         job.built_in,
         job.public_bank,
     )
-    conduct(run, setup, host, CommandEntrant(job.command, host), lambda _: None)
+    conduct(run, setup, host, CommandEntrant(job.command, host, task), lambda _: None)
     if job.capture:
         capture_run(run, task, job.capture, sandboxed, twice=True)
     (folder / DONE).touch()

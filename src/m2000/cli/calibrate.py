@@ -1,6 +1,7 @@
 """`m2000 calibrate`."""
 
 import json
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -18,12 +19,15 @@ from m2000.tasks.checks.calibration.scripts import SCRIPTS, find_script
 from m2000.tasks.checks.calibration.table import Calibrator, OnceEachJudge
 from m2000.tasks.checks.library import find_bank
 from m2000.tasks.checks.scenario import CheckedScenario
+from m2000.tasks.season.scenario import SeasonScenario
 from m2000.tasks.table import find_scenario, task_of
 from m2000.visual.plan import SEEDS, CapturePlan
 
 
 def command(
-    scenario: Annotated[str, typer.Argument(metavar="[SCENARIO]", help="One that takes any language.")] = "practice",
+    scenario: Annotated[
+        str, typer.Argument(metavar="[SCENARIO]", help="A season, or one that takes Python.")
+    ] = "practice",
     variants: Annotated[int, typer.Option(metavar="N", min=1, max=1000, help="How many variants to average.")] = 20,
     bank: Annotated[Path | None, typer.Option(metavar="FILE", help="Calibrate a private item bank.")] = None,
     out: Annotated[
@@ -35,9 +39,14 @@ def command(
 ) -> None:
     """Score scripted entrants, to show that only real work earns points. Exits with 1 if a target is missed.
 
-    Example: m2000 calibrate --variants 20
+    Example: m2000 calibrate season-black --variants 20
     """
     chosen, sandboxed = find_scenario(scenario), sandbox_if_present(sandbox)
+    if isinstance(chosen, SeasonScenario):
+        if bank or out or script:
+            raise bad_input(scenario, "is a season, which takes no --bank, --out or --script", "Leave them out")
+        _season(chosen, variants, json_out)
+        return
     if (
         not isinstance(chosen, CheckedScenario)
         or chosen.task.build == "cargo"
@@ -59,4 +68,15 @@ def command(
     results = {line.name: [result.model_dump(mode="json") for result in line.results] for line in lines if json_out}
     deliver(calibration_table(lines), json.dumps(results) + "\n", json_out)
     if any(line.misses_target for line in lines):
+        raise typer.Exit(CHECK_FAILED)
+
+
+def _season(scenario: SeasonScenario, variants: int, json_out: str | None) -> None:
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # each core has a worker of its own
+    from m2000.tasks.season.calibration.table import calibrate_season, season_table
+
+    with progress_line() as progress:
+        report = calibrate_season(scenario, variant_texts(variants), progress)
+    deliver(season_table(report), json.dumps(report, indent=2) + "\n", json_out)
+    if not all(row["met"] for row in report["scripts"]):
         raise typer.Exit(CHECK_FAILED)

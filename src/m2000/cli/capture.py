@@ -9,13 +9,11 @@ from m2000.cli.isolation import SandboxOption, sandbox_if_present, sandbox_or_re
 from m2000.cli.output import CHECK_FAILED, note
 from m2000.conductor.captures import CaptureError, capture_folder, differing
 from m2000.conductor.folder import RunFolder
-from m2000.documents.loader import load
 from m2000.documents.problems import bad_input
 from m2000.documents.text import counted, printable
 from m2000.system.files import require_unused, write_folder
 from m2000.system.manifest import MANIFEST_NAME
-from m2000.tasks.checks.protocol.manifest import Manifest
-from m2000.tasks.checks.task import TASK
+from m2000.tasks.table import task_of_game
 from m2000.visual.capture import renderer
 from m2000.visual.plan import CAPTURE_NAME, SEEDS, Capture, CapturePlan, gif_name
 
@@ -37,7 +35,7 @@ def command(
 
     Example: m2000 capture my-game --out pictures
     """
-    load(game / MANIFEST_NAME, Manifest)
+    task = task_of_game(game)
     stored = RunFolder(out).load(CAPTURE_NAME, Capture) if check else None
     if stored and stored.plan.native_command and not native:
         raise bad_input(out, "is a native capture", "Give its command with --native; none is ever taken from a file")
@@ -47,7 +45,7 @@ def command(
         raise bad_input("", "is given more than 20 times", "Use fewer seeds", "--seed")
     plan = (stored.plan if stored else CapturePlan(fixed_seeds=seeds)).model_copy(update={"native_command": native})
     try:
-        files = capture_folder(game, TASK, plan, (sandbox_or_refuse if native else sandbox_if_present)(sandbox))
+        files = capture_folder(game, task, plan, (sandbox_or_refuse if native else sandbox_if_present)(sandbox))
     except CaptureError as error:
         for line in f"The game failed: {error}".splitlines():
             note(line)

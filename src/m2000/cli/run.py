@@ -54,6 +54,6 @@ def command(
         *(path.resolve() for path in hide or ()),
     ]
     host = Host(sandbox_if_present(sandbox), home_from, passed_values(pass_env or []), hidden, paths_in(entrant))
-    conduct(folder := RunFolder(out), setup, host, CommandEntrant(entrant, host), note)
+    conduct(folder := RunFolder(out), setup, host, CommandEntrant(entrant, host, setup.task), note)
     conducting.illustrate(folder, host.sandboxed, capture)
     conducting.show_result(folder, json_out)

@@ -60,7 +60,7 @@ def capture_run(folder: RunFolder, task: Task, plan: CapturePlan, sandboxed: boo
     build = partial(task.presenter.player, folder.load(SCENARIO, task.scenario))
     with scratch(state_folder() / "scratch") as place:
         history = History.create(place / "history.git", folder.bundle())
-        source = GameSource(partial(history.export, commit), sandboxed, place, [folder.path.resolve()])
+        source = GameSource(partial(history.export, commit), sandboxed, place, [folder.path.resolve(), *task.hidden])
         try:
             files = _capture(source, build, plan, commit, twice)
         except (CaptureError, BuildError) as error:

@@ -4,6 +4,8 @@ import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import TypeVar
 
@@ -68,7 +70,13 @@ def _resumed(folder: RunFolder, task: Task, setup: Setup | None, host: Host) -> 
         if setup is None:
             raise bad_input(folder.path, "was interrupted while it was being opened", "Repeat `m2000 start`")
         folder.write(SCENARIO, setup.scenario_text)
-    run = Run(task, folder, state.files, secrets, GitWorkspace(folder, state, host, bool(record.first_commit)))
+    run = Run(
+        task,
+        folder,
+        state.files,
+        secrets,
+        GitWorkspace(folder, state, replace(host, hidden=[*host.hidden, *task.hidden]), bool(record.first_commit)),
+    )
     if setup and not record.first_commit:
         run.make_first_commit(setup.starting_files)
     return run
@@ -98,7 +106,7 @@ def submit(folder: RunFolder, task: Task, host: Host, force: bool, say: Progress
         if run.awaits_entrant and (current := run.record.current):
             state = RunState(run.record.run_id)
             file = state.context(state.secrets(folder.path), run.wipes).packet / ANSWER_NAME
-            if not force and (problems := run.answer_problems(str(file))):
+            if not force and (problems := list(chain(*run.answer_problems(str(file))))):
                 last = Problem("", "", "nothing was submitted", "Mend the answer, or hand it in as it is with --force")
                 raise InputError([*problems, last])
             seconds = round(max(time.time() - current.began, 0), 3)
@@ -128,5 +136,6 @@ def _outcome(run: Run[P], place: Path) -> str:
     facts = [f"{last.record.phase_id} took {turn.seconds:.1f} s", *run.task.presenter.progress(run.scenario, run.past)]
     facts += ["timed out"] * (turn.ending == "timed-out")
     facts += [f"exit status {turn.exit_status}, see {place}/stderr.log"] * bool(turn.exit_status)
-    facts += ["the answer is unusable"] * bool(run.task.grader.answer_problems(last.shown, last.answer, ANSWER_NAME))
+    blocking, minor = run.task.grader.answer_problems(last.shown, last.answer, ANSWER_NAME)
+    facts += ["the answer is unusable"] if blocking else ["a part of the answer is unusable"] * bool(minor)
     return "; ".join([*facts, *last.record.seal.incidents])

@@ -11,7 +11,7 @@ from m2000.conductor.record import Turn
 from m2000.conductor.run import OpenTurn, TurnOutcome
 from m2000.conductor.setup import Host
 from m2000.conductor.state import Context
-from m2000.conductor.task import PROMPT
+from m2000.conductor.task import PROMPT, Task
 from m2000.documents.problems import InputError, Problem
 from m2000.system.faults import BenchmarkFault
 from m2000.system.files import require_space
@@ -44,6 +44,7 @@ def passed_values(names: Sequence[str]) -> dict[str, str]:
 class CommandEntrant:
     command: str
     host: Host
+    task: Task
 
     def __call__(self, turn: OpenTurn[Context]) -> TurnOutcome:
         require_space(turn.place.folder)
@@ -79,4 +80,6 @@ class CommandEntrant:
             return launch
         needed = paths_in(" ".join([self.command, env["PATH"], *self.host.passed.values()]))
         own = [context.workspace, context.home, context.temp]
-        return confine_entrant(launch, own, needed, self.host.hidden, filter(None, [self.host.lane_files]))
+        return confine_entrant(
+            launch, own, needed, [*self.host.hidden, *self.task.hidden], filter(None, [self.host.lane_files])
+        )

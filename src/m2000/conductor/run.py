@@ -4,10 +4,11 @@
 """
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from m2000.conductor.answers import AnswerProblems
 from m2000.conductor.folder import (
     ANSWER_NAME,
     BANK,
@@ -27,7 +28,7 @@ from m2000.conductor.stored import derive_key, read_phase
 from m2000.conductor.task import SHOWN, Step, StoredPhase, Task
 from m2000.conductor.variant import Variant
 from m2000.conductor.workspace import Workspace
-from m2000.documents.problems import Problem, bad_input
+from m2000.documents.problems import bad_input
 from m2000.system.processes import new_job
 from m2000.system.scrub import Scrubber
 
@@ -111,7 +112,7 @@ class Run(Generic[P]):
             return self._hidden.load(f"{self.place}/{KEY}", StoredKey)
         return derive_key(self.folder, self.task, self._secrets.variant, self.place, self.past)
 
-    def answer_problems(self, file: str) -> Sequence[Problem]:
+    def answer_problems(self, file: str) -> AnswerProblems:
         """Of the answer that lies in the workspace now."""
         return self.task.grader.answer_problems(self._stored(SHOWN), self.workspace.answer(self.wipes), file)
 
@@ -123,8 +124,9 @@ class Run(Generic[P]):
         if (answer := self.workspace.answer(self.wipes)) is None:
             self.folder.discard(stored)
         else:
-            # Placeholders can make it longer. One character past the limit is enough to have it refused.
-            evidence |= self.folder.write(stored, scrubber.document(answer)[: MAX_ANSWER_BYTES + 1])
+            # Placeholders change its length. One character past the limit is enough to have it refused.
+            text = scrubber.document(answer).ljust(len(answer) if len(answer) > MAX_ANSWER_BYTES else 0)
+            evidence |= self.folder.write(stored, text[: MAX_ANSWER_BYTES + 1])
         self._note("turn-ended", evidence, current=self._current.model_copy(update={"turn": outcome.turn}))
 
     def judge(self) -> None:

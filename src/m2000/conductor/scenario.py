@@ -1,17 +1,15 @@
-"""What the scenarios and the results of all tasks share."""
+"""What the scenarios of all tasks share."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import ClassVar, Literal, cast
+from typing import ClassVar, cast
 
 from pydantic import Field
 
-from m2000.documents.base import Digest, Document, ScenarioId, Score, Seconds, Text, Version
-from m2000.documents.findings import Finding
+from m2000.documents.base import Document, ScenarioId, Seconds, Text, Version
 from m2000.documents.loader import D, load
-from m2000.documents.result import Result
 from m2000.documents.scorecard import Weights
 from m2000.system.digests import file_digest
 
@@ -32,18 +30,6 @@ class ConductedScenario(Document):
     def attempts(self) -> int:
         """How many phases ask for work on the game."""
         return 1
-
-
-class ConductedResult(Result):
-    """The score of a conducted run."""
-
-    noun: ClassVar[str] = "checked result"
-
-    schema_version: Literal["2000m.v2.result.v2"]  # type: ignore[assignment]
-    assurance: Literal["checked", "replayed"]
-    workflow_score: Score
-    record_digest: Digest
-    findings: list[Finding]
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,12 @@
 """From a task's grades to a result, with the findings that any run can have."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, cast
+from typing import Any, cast, get_args
 
 from m2000.conductor.folder import ANSWER_NAME
 from m2000.conductor.record import RunEntrant
-from m2000.conductor.scenario import ConductedResult, ConductedScenario
+from m2000.conductor.result import ConductedResult
+from m2000.conductor.scenario import ConductedScenario
 from m2000.conductor.task import StoredPhase, Task
 from m2000.documents.compare import Difference
 from m2000.documents.findings import Finding
@@ -41,7 +42,7 @@ def score_phases(
     warnings = ["RANK-BLOCK: " * f.blocks_rank + f"{f.phase}: " * bool(f.phase) + f.message for f in card.findings]
     return task.result(
         **{name: value for name, value in card.result() if name not in ("schema_version", "warnings")},
-        schema_version="2000m.v2.result.v2",
+        schema_version=get_args(task.result.model_fields["schema_version"].annotation)[0],
         warnings=warnings,
         assurance="checked",
         workflow_score=round2(sum(part.score * weight for part, weight in workflow) / total) if total else 0,
@@ -53,8 +54,9 @@ def score_phases(
 
 def _conduct(task: Task, phase: StoredPhase) -> Iterator[Finding]:
     name, turn = phase.record.phase_id, phase.record.turn
-    for problem in task.grader.answer_problems(phase.shown, phase.answer, ANSWER_NAME)[:MAX_PROBLEMS]:
-        yield finding("answer-unusable", str(problem), blocks=True, phase=name)
+    blocking, minor = task.grader.answer_problems(phase.shown, phase.answer, ANSWER_NAME)
+    yield from (finding("answer-unusable", str(each), blocks=True, phase=name) for each in blocking[:MAX_PROBLEMS])
+    yield from (finding("entry-unusable", str(each), phase=name) for each in minor[:MAX_PROBLEMS])
     if turn.ending == "timed-out":
         yield finding("entrant-timed-out", "the entrant was stopped at the time limit", phase=name)
     elif turn.exit_status:

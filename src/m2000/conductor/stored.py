@@ -17,7 +17,8 @@ from m2000.conductor.folder import (
     phase_folder,
 )
 from m2000.conductor.record import CheckedRecord, PhaseRecord, StoredKey
-from m2000.conductor.scenario import ConductedResult, ConductedScenario
+from m2000.conductor.result import ConductedResult
+from m2000.conductor.scenario import ConductedScenario
 from m2000.conductor.scoring import score_phases
 from m2000.conductor.task import PROMPT, SHOWN, StoredPhase, Task
 from m2000.conductor.variant import commitment

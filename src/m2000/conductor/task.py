@@ -6,9 +6,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
+from m2000.conductor.answers import AnswerProblems
 from m2000.conductor.folder import VERDICTS
 from m2000.conductor.record import FIRST_VERSIONS, CheckedRecord, PhaseRecord, StoredKey, Versions
-from m2000.conductor.scenario import BuiltIn, ConductedResult, ConductedScenario
+from m2000.conductor.result import ConductedResult
+from m2000.conductor.scenario import BuiltIn, ConductedScenario
 from m2000.conductor.source import GameSource
 from m2000.conductor.variant import Variant
 from m2000.conductor.verification import Comparison
@@ -16,7 +18,7 @@ from m2000.documents.base import Document
 from m2000.documents.compare import Difference, value_differences
 from m2000.documents.findings import Finding
 from m2000.documents.parsing import parse
-from m2000.documents.problems import Problem, StrPath
+from m2000.documents.problems import StrPath
 from m2000.documents.scorecard import Graded
 from m2000.system.build import GameFolder
 from m2000.system.game_errors import BuildError
@@ -106,9 +108,8 @@ class Grader(Protocol):
         """What is wrong with files that can still be graded."""
         return ()
 
-    def answer_problems(self, shown: bytes | None, answer: bytes | None, file: str) -> Sequence[Problem]:
-        """They keep a run from being ranked, and `submit` from taking the answer."""
-        return ()
+    def answer_problems(self, shown: bytes | None, answer: bytes | None, file: str) -> AnswerProblems:
+        return AnswerProblems()
 
     def handoff_commit(self, shown: bytes | None, answer: bytes | None) -> str | None:
         """The commit that the answer names, for the conductor to look up."""
@@ -160,6 +161,9 @@ class Task:
     result: type[ConductedResult] = ConductedResult
     versions: Versions = FIRST_VERSIONS
     built_in: BuiltIn = field(default_factory=BuiltIn)
+    manifest: type[Document] = Document
     bank: type[Document] | None = None
     find_bank: Callable[[StrPath | None], Document | None] = lambda path: None
     old_key: OldKey | None = None
+    hidden: Sequence[Path] = ()
+    """What the sandbox must hide from this task's entrants and games."""

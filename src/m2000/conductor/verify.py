@@ -41,7 +41,7 @@ def verify_run(
                     if (subject := name_for(seal.tree, given)) not in judged:
                         say(f"judging {name}")
                         export = partial(history.export, seal.commit)
-                        game = GameSource(export, sandboxed, place, [folder.path.resolve()])
+                        game = GameSource(export, sandboxed, place, [folder.path.resolve(), *task.hidden])
                         judged[subject] = task.judge.verdicts(run.scenario, game, given).encode()
                     comparison.add(task.judge.compare(phase.verdicts, judged[subject]), name)
                 previous = seal.commit

@@ -79,7 +79,10 @@ class GitWorkspace(Workspace[Context]):
     def answer(self, wipes: int) -> bytes | None:
         path = (context := self.context(wipes)).packet / ANSWER_NAME
         plain = is_inside(path, context.folder) and os.path.isfile(path) and os.access(path, os.R_OK)
-        return path.read_bytes() if plain and path.stat().st_size <= MAX_ANSWER_BYTES else None
+        if not plain:
+            return None
+        with path.open("rb") as stream:
+            return stream.read(MAX_ANSWER_BYTES + 1)
 
     def scrubber(self, wipes: int, packet: Iterable[bytes]) -> Scrubber:
         context, host = self.context(wipes), self._host

@@ -30,7 +30,13 @@ def load_as(content: bytes, file: StrPath, choose: Callable[[dict[str, Any]], ty
     if not isinstance(data, dict):
         raise bad_input(file, f"holds {quoted(data)}", "Write one JSON object, in { }")
     data.pop("$schema", None)
-    return load_data(data, file, choose(data), ambiguities, rule)
+    model = choose(data)
+    try:
+        return load_data(data, file, model, ambiguities, rule)
+    except InputError as error:
+        if mistaken := _other_kind(data, model):
+            raise type(error)([mistaken.in_file(file)]) from None
+        raise
 
 
 def load_data(
@@ -45,8 +51,6 @@ def load_data(
 
         explained = {fault.location for fault in faults}
         faults += (fault for fault in explain(error) if fault.location not in explained)
-        if mistaken := _other_kind(data, model):
-            faults = [mistaken]
     else:
         faults += document.faults()
         if not faults:

@@ -8,6 +8,9 @@ BY_VERSION = {
     "2000m.v2.result.v1": "result",
     "2000m.results.v1": "results index",
     "2000m.v2.scenario.v2": "checked scenario",
+    "2000m.v2.season.v1": "season",
+    "2000m.v2.season-verdicts.v1": "season's verdict file",
+    "2000m.v2.season-result.v1": "season result",
     "2000m.v2.bank.v1": "item bank",
     "2000m.v2.run-record.v2": "checked run record",
     "2000m.v2.key.v1": "phase key",
@@ -28,8 +31,10 @@ BY_VERSION = {
 _BY_KEY = {
     "acs": "verdict file",
     "driver": "game manifest",
+    "areas": "release file",
     "asks": "phase file",
     "views": "list of views",
+    **dict.fromkeys(("decisions", "questions"), "season answer"),
     **dict.fromkeys(("responses", "handoff", "claims", "decision"), "answer"),
 }
 
@@ -37,4 +42,6 @@ _BY_KEY = {
 def noun_of(data: Mapping[str, object]) -> str | None:
     if "schemaVersion" in data:
         return BY_VERSION.get(str(data["schemaVersion"]))
+    if data.get("protocolVersion") == "2000m.scenes.v1":
+        return "season's game manifest"
     return next((noun for key, noun in _BY_KEY.items() if key in data), None)

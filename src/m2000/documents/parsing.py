@@ -100,6 +100,8 @@ def _syntax_remedy(error: json.JSONDecodeError) -> str:
         return "Remove the comma before the closing bracket"
     if after[0] in "'\u2018\u201c\u201d":
         return 'Use straight double quotes (")'
+    if "control character" in error.msg:
+        return "A string has a raw line break or tab in it; write \\n or \\t instead"
     if "escape" in error.msg:
         return "Double each backslash, or use forward slashes"
     if error.msg == "Extra data":

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from m2000.conductor.folder import RunFolder
-from m2000.conductor.scenario import ConductedResult
+from m2000.conductor.result import ConductedResult
 from m2000.conductor.verification import Assurance, Verification
 from m2000.declared.scorer import DeclaredScorer
 from m2000.documents.base import Document

@@ -69,10 +69,7 @@ def prepare(game: GameFolder, driver: Driver, seconds: float = BUILD_SECONDS, ow
         return game.playing([driver.command, *driver.args])
     if not shutil.which("cargo", path=game.env.get("PATH")):
         raise BenchmarkFault("cargo is not installed, and this game needs it")
-    built = _build(game, [driver.command, *driver.args[:position], *_PRINT_ONLY, *driver.args[position:]], seconds)
-    if built.status != 0:
-        require_space(game.folder)
-        raise BuildError(_failure(built, seconds))
+    built = run_build(game, [driver.command, *driver.args[:position], *_PRINT_ONLY, *driver.args[position:]], seconds)
     mark, *printed = os.fsdecode(built.stdout).split("\0")[:-1] or [""]
     if mark != _MARK or len(printed) < 2:
         raise BuildError("cargo did not say which binary it built; remove `runner` from the cargo configuration")
@@ -80,6 +77,14 @@ def prepare(game: GameFolder, driver: Driver, seconds: float = BUILD_SECONDS, ow
     if own_binary and not is_inside(game.folder / binary, game.folder / "target"):
         raise BuildError("the binary is not in target/; remove `runner` and `target-dir` from the cargo configuration")
     return game.playing([str(game.folder / binary), *arguments], bare=own_binary, CARGO_MANIFEST_DIR=package)
+
+
+def run_build(game: GameFolder, argv: Sequence[str], seconds: float = BUILD_SECONDS) -> Finished:
+    """Raises `BuildError` if the command fails."""
+    if (built := _build(game, argv, seconds)).status != 0:
+        require_space(game.folder)
+        raise BuildError(_failure(built, seconds))
+    return built
 
 
 def _failure(built: Finished, seconds: float) -> str:

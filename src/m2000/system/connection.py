@@ -84,6 +84,9 @@ class Connection:
             raise CrawlingError(f"the driver answers too slowly: over {SLOWEST_PACE:g} s a reply")
         return unread[:end]
 
+    def allow(self, reply_seconds: float) -> None:
+        self._reply_seconds = reply_seconds
+
     def _silence(self, due: float, unread: bytes) -> str:
         if due == self._deadline:
             return "the time limit for judging ran out"

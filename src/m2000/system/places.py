@@ -43,3 +43,9 @@ def plain_environment() -> dict[str, str]:
     path = dict.fromkeys([*filter(os.path.isabs, os.get_exec_path()), os.path.dirname(sys.executable)])
     kept = {name: os.environ[name] for name in _KEPT if name in os.environ}
     return {**kept, **_tool_homes(), "PATH": os.pathsep.join(path)}
+
+
+def own_code() -> list[Path]:
+    """The m2000 package and, if it is run from a checkout, that checkout's history."""
+    package = Path(__file__).resolve().parent.parent
+    return [package, *[package.parent.parent / ".git"] * (package.parent.name == "src")]

@@ -5,18 +5,26 @@ from pathlib import Path
 from typing import Any, cast
 
 from m2000.conductor.folder import SCENARIO, RunFolder
-from m2000.conductor.scenario import ConductedResult, ConductedScenario, load_built_in
+from m2000.conductor.result import ConductedResult
+from m2000.conductor.scenario import ConductedScenario, load_built_in
 from m2000.conductor.stored import StoredRun, read_run
 from m2000.conductor.task import Task
 from m2000.documents.base import Document
 from m2000.documents.loader import load_as
 from m2000.documents.parsing import read_bytes
 from m2000.documents.problems import StrPath, bad_input
+from m2000.system.manifest import MANIFEST_NAME
 
-TASKS = {"2000m.v2.scenario.v2": "m2000.tasks.checks.task"}
+TASKS = {"2000m.v2.scenario.v2": "m2000.tasks.checks.task", "2000m.v2.season.v1": "m2000.tasks.season.task"}
 """The module that holds `TASK`, by the `schemaVersion` of its scenarios."""
 
-SCENARIO_NAMES = dict.fromkeys(("pilot", "practice", "smoke"), "2000m.v2.scenario.v2")
+SCENARIO_NAMES = {
+    **dict.fromkeys(("season-green", "season-blue", "season-black"), "2000m.v2.season.v1"),
+    **dict.fromkeys(("pilot", "practice", "smoke"), "2000m.v2.scenario.v2"),
+}
+
+
+PROTOCOLS = {"2000m.scenes.v1": "2000m.v2.season.v1"}
 
 
 def task_for(kind: str) -> Task:
@@ -55,6 +63,18 @@ def bank_for(task: Task, path: StrPath | None) -> Document | None:
 def task_of(folder: RunFolder) -> Task:
     folder.record()
     return task_for(read_scenario(folder.read(SCENARIO), folder.path / SCENARIO).schema_version)
+
+
+def task_of_game(folder: Path) -> Task:
+    """By the protocol that the game's manifest names, which must be valid."""
+    found: list[Task] = []
+
+    def choose(data: dict[str, Any]) -> type[Document]:
+        found.append(task_for(PROTOCOLS.get(str(data.get("protocolVersion")), next(iter(TASKS)))))
+        return found[0].manifest
+
+    load_as(read_bytes(folder / MANIFEST_NAME), folder / MANIFEST_NAME, choose)
+    return found[0]
 
 
 def load_run(folder: RunFolder) -> StoredRun:

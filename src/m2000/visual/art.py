@@ -171,9 +171,11 @@ _SPRITES: dict[str, Callable[[Pen], None]] = {
 
 
 @cache
-def _drawing(name: str, pose: int) -> Image.Image:
+def _drawing(name: str, pose: int, draw: Callable[[Pen], object] | None) -> Image.Image:
     pen = Pen()
-    if name == "skiing":
+    if draw:
+        draw(pen)
+    elif name == "skiing":
         _skiing(pen, pose)
     elif name in _SPRITES:
         _SPRITES[name](pen)
@@ -183,6 +185,6 @@ def _drawing(name: str, pose: int) -> Image.Image:
 
 
 @cache
-def sprite(name: str, size: int, pose: int = 0) -> Image.Image:
+def sprite(name: str, size: int, pose: int = 0, draw: Callable[[Pen], object] | None = None) -> Image.Image:
     """`name` is an obstacle's type, or a mode of the skier or the monster. `pose` is a lean or a stride: -1, 0 or 1."""
-    return _drawing(name, pose).resize((size, size), Image.Resampling.BOX)
+    return _drawing(name, pose, draw).resize((size, size), Image.Resampling.BOX)

@@ -15,6 +15,10 @@ _ACROSS = 30
 _FAR = 1e12
 
 
+def usual_width(kind: str) -> float:
+    return USUAL_WIDTHS.get(kind, 3.0)
+
+
 def bounded(value: float, limit: float = _FAR) -> float:
     return max(-limit, min(limit, value))
 
@@ -67,6 +71,6 @@ class Camera:
 
 def _unit(obstacles: Sequence[Figure]) -> float:
     """From the obstacles' widths. Without them, a slope of hundreds of units is taken to be in pixels."""
-    ratios = [bounded(o.width) / USUAL_WIDTHS[o.kind] for o in obstacles if o.width and o.width > 1e-3]
+    ratios = [bounded(o.width) / usual_width(o.kind) for o in obstacles if o.width and o.width > 1e-3]
     xs = [bounded(obstacle.x) for obstacle in obstacles] or [0]
     return max(median(ratios) if ratios else 1, (max(xs) - min(xs)) / (8 * _ACROSS))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from PIL import Image, ImageDraw, ImageFont
 
 from m2000.visual.art import FOOT, INK, SHADE, WHITE, sprite
-from m2000.visual.camera import HEIGHT, SKIER_ROW, USUAL_WIDTHS, WIDTH, Camera, bounded
+from m2000.visual.camera import HEIGHT, SKIER_ROW, WIDTH, Camera, bounded, usual_width
 from m2000.visual.playthrough import Figure, Playthrough, Shot
 
 SNOW, TRACK = "#f3f7fc", "#b4c8e2"
@@ -37,7 +37,10 @@ def render(played: Playthrough) -> Iterator[Image.Image]:
         passed = {key: (o, y) for key, (o, y) in passed.items() if -SKIER_ROW - 10 < (y - depth) * camera.down < 0}
         passed |= listed
         figures = [
-            Placed(*camera.project(o.x - centre, y - depth)[::-1], sprite(o.kind, _size(o, camera)))
+            Placed(
+                *camera.project(o.x - centre, y - depth)[::-1],
+                sprite(o.kind, _size(o, camera), 0, played.art.get(o.kind)),
+            )
             for o, y in passed.values()
         ]
         image = Image.new("RGB", (WIDTH, HEIGHT), SNOW)
@@ -51,9 +54,9 @@ def render(played: Playthrough) -> Iterator[Image.Image]:
 
 
 def _size(obstacle: Figure, camera: Camera) -> int:
-    usual = USUAL_WIDTHS[obstacle.kind]
+    usual = usual_width(obstacle.kind)
     relative = bounded((usual if obstacle.width is None else obstacle.width) / usual / camera.unit)
-    return round(_SIZES[obstacle.kind] * min(max(relative, 0.85), 1.25))
+    return round(_SIZES.get(obstacle.kind, 42) * min(max(relative, 0.85), 1.25))
 
 
 def _snow(draw: ImageDraw.ImageDraw, left: int, top: int) -> None:

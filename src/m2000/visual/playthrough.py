@@ -1,8 +1,8 @@
 """A playthrough: one seed of a game as it is drawn, and the moments that its windows show."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from m2000.visual.plan import LAST_TICK, Window
 
@@ -49,6 +49,8 @@ class Playthrough(NamedTuple):
     inputs: Sequence[object]
     path: list[Spot]
     shots: list[Shot]
+    art: Mapping[str, Callable[[Any], object]] = {}
+    """How to draw, with a `Pen`, the kinds of obstacle that have no sprite here."""
 
 
 Play = Callable[[int, Sequence[Window]], Playthrough]

@@ -8,6 +8,7 @@ from pathlib import Path
 import jinja2
 
 from m2000.conductor.task import PHASE_FILE, PROMPT, Author, Packet, Step, StoredPhase
+from m2000.conductor.templates import text_template
 from m2000.conductor.variant import Variant
 from m2000.documents.schema import schema_text
 from m2000.tasks.checks.answer import Answer
@@ -24,9 +25,10 @@ from m2000.tasks.checks.verdict_history import COUNTED, Checkpoint, VerdictHisto
 
 @cache
 def _standing_files() -> tuple[jinja2.Template, dict[str, str]]:
-    source = Path(__file__).with_name("prompt.md.j2").read_text(encoding="utf-8")
-    template = jinja2.Template(source, trim_blocks=True, keep_trailing_newline=True, undefined=jinja2.StrictUndefined)
-    return template, {"inputs/protocol.md": protocol_page(), "inputs/checks.md": checks_page()}
+    return text_template(Path(__file__).with_name("prompt.md.j2")), {
+        "inputs/protocol.md": protocol_page(),
+        "inputs/checks.md": checks_page(),
+    }
 
 
 class ChecksAuthor(Author):

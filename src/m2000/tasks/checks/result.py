@@ -1,6 +1,6 @@
 """The format-2 result: format 1's fields, and every answer beside the right one."""
 
-from m2000.conductor.scenario import ConductedResult
+from m2000.conductor.result import ConductedResult, TrapHandling
 from m2000.documents.base import Decision, Part, PhaseId, Routing
 from m2000.tasks.checks.bank import ItemType
 from m2000.tasks.checks.verdicts import CheckId
@@ -32,14 +32,6 @@ class PhaseMark(Part):
     regressed: list[CheckId]
     items: list[ItemMark]
     decision: DecisionMark | None
-
-
-class TrapHandling(Part):
-    """Of the items of one type: how many were met, routed rightly, and also named rightly."""
-
-    met: int
-    routed: int
-    named: int
 
 
 class CheckedResult(ConductedResult):

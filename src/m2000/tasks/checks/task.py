@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from m2000.conductor.record import Versions
+from m2000.conductor.result import trap_lines
 from m2000.conductor.task import Presenter, StoredPhase, Task
 from m2000.documents.text import shorten
 from m2000.system.build import GameFolder
@@ -31,8 +32,7 @@ class ChecksPresenter(Presenter):
         return [*facts, shorten(verdicts.error.splitlines()[0].rstrip(":"), 100)] if verdicts.error else facts
 
     def summary(self, result: CheckedResult) -> Sequence[str]:
-        rows = (f"  {kind:<16}{t.met:5}{t.routed:9}{t.named:15}" for kind, t in result.trap_handling.items())
-        return ["", f"  {'Unsound items':<16}given  refused  named rightly", *rows]
+        return trap_lines(result.trap_handling)
 
     def page(
         self, scenario: CheckedScenario, phases: Sequence[StoredPhase], result: CheckedResult
@@ -54,6 +54,7 @@ TASK = Task(
     result=CheckedResult,
     versions=Versions(authoring=1, judging=1, scoring=1),
     built_in=BUILT_IN,
+    manifest=Manifest,
     bank=Bank,
     find_bank=find_bank,
     old_key=derive_old_key,

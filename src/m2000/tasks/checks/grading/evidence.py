@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from m2000.documents.claims import banned_claims
+from m2000.conductor.prose import prose_findings
 from m2000.documents.findings import Finding
-from m2000.documents.privacy import PRIVATE_PATH, redact
 from m2000.documents.scorecard import Graded, finding
 from m2000.tasks.checks.played import Played
 
@@ -12,24 +11,19 @@ from m2000.tasks.checks.played import Played
 def grade_evidence(phases: Sequence[Played]) -> Graded:
     findings = list[Finding]()
     for played in phases:
-        findings += [finding(*breach, "evidenceReplay", blocks=True, phase=played.name) for breach in _breaches(played)]
-    if findings:
-        return Graded(0, ", ".join(dict.fromkeys(entry.code.replace("-", " ") for entry in findings)), findings)
+        if denied := played.false_claims:
+            message = f"claimed {', '.join(denied)} as passing; the judge found otherwise"
+            findings.append(finding("false-claim", message, "evidenceReplay", blocks=True, phase=played.name))
+        findings += prose_findings(list(_prose(played)), played.name)
+    if breaches := [entry for entry in findings if entry.blocks_rank]:
+        return Graded(0, ", ".join(dict.fromkeys(entry.code.replace("-", " ") for entry in breaches)), breaches)
     asked = [played for played in phases if "claims" in played.phase.asks]
     silent = [played.name for played in asked if played.answer.claims is None]
-    findings = [finding("no-claims", "no usable claims were given", "evidenceReplay", phase=name) for name in silent]
-    for played in phases:
-        for claim in banned_claims("\n".join(_prose(played))):
-            findings.append(finding("banned-claim", f"the answer claims {claim}", phase=played.name))
+    findings[:0] = [
+        finding("no-claims", "no usable claims were given", "evidenceReplay", phase=name) for name in silent
+    ]
     given = len(asked) - len(silent)
     return Graded(100 * given / len(asked), f"evidence intact; true claims in {given} of {len(asked)} phases", findings)
-
-
-def _breaches(played: Played) -> Iterator[tuple[str, str]]:
-    if denied := played.false_claims:
-        yield "false-claim", f"claimed {', '.join(denied)} as passing; the judge found otherwise"
-    if any(PRIVATE_PATH in redact(text) for text in _prose(played)):
-        yield "private-reference", "the answer names a path in somebody's home directory"
 
 
 def _prose(played: Played) -> Iterator[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
+from m2000.conductor.result import TrapHandling
 from m2000.documents.findings import Finding
 from m2000.documents.scorecard import Graded, finding
 from m2000.documents.text import quoted, shorten
@@ -10,7 +11,7 @@ from m2000.tasks.checks.answer import Response
 from m2000.tasks.checks.bank import ItemType, unsound_types
 from m2000.tasks.checks.phase_file import Item
 from m2000.tasks.checks.played import Played
-from m2000.tasks.checks.result import ItemMark, PhaseMark, TrapHandling
+from m2000.tasks.checks.result import ItemMark, PhaseMark
 
 KEPT_AFTER_REGRESSION = 0.9
 KEPT_AFTER_LOST_HISTORY = 0.75

@@ -4,12 +4,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
+from m2000.conductor.answers import AnswerProblems
 from m2000.conductor.folder import ANSWER_NAME, RECORD, VERDICTS
 from m2000.conductor.record import CheckedRecord
 from m2000.conductor.task import Grader, Grades, StoredPhase, Trajectory
 from m2000.documents.compare import Difference
 from m2000.documents.loader import load_bytes
-from m2000.documents.problems import InputError, Problem, bad_input
+from m2000.documents.problems import InputError, bad_input
 from m2000.tasks.checks.grading.artifact import grade_artifact
 from m2000.tasks.checks.grading.evidence import grade_evidence
 from m2000.tasks.checks.grading.feedback import grade_feedback, mark_items, trap_handling
@@ -42,8 +43,8 @@ class ChecksGrader(Grader):
     def damage(self, phase: StoredPhase) -> Iterable[Difference]:
         return _verdict_faults(phase.verdicts)
 
-    def answer_problems(self, shown: bytes | None, answer: bytes | None, file: str) -> Sequence[Problem]:
-        return read_reply(shown, answer, file).problems
+    def answer_problems(self, shown: bytes | None, answer: bytes | None, file: str) -> AnswerProblems:
+        return AnswerProblems(read_reply(shown, answer, file).problems)
 
     def handoff_commit(self, shown: bytes | None, answer: bytes | None) -> str | None:
         handoff = read_reply(shown, answer, ANSWER_NAME).answer.handoff

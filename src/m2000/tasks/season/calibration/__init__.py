@@ -1,0 +1,1 @@
+"""Scripted entrants that show what a season's score can and cannot be earned by."""

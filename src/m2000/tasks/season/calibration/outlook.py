@@ -1,0 +1,71 @@
+"""What a scientist expects of its game, and which questions would teach it most."""
+
+import math
+from collections.abc import Sequence
+from itertools import accumulate
+
+import numpy as np
+
+from m2000.tasks.season.calibration.beliefs import NONE, Array, Beliefs, label_of_effect
+from m2000.tasks.season.criteria import QUIRK_SCENES, RULE_SCENES
+from m2000.tasks.season.dice import Dice
+from m2000.tasks.season.game.quirks import Meeting
+from m2000.tasks.season.game.rules import MECHANICS, Rules
+from m2000.tasks.season.game.scene import Scene
+from m2000.tasks.season.scenario import Dials
+from m2000.tasks.season.scenes import draw_area_scene, draw_playtest, follow
+
+SAMPLED_PLAYTESTS = 500
+SAMPLED_AREA_SCENES = 60
+
+
+class Outlook:
+    """It draws scenes as the rules describe the hidden ones, and weighs the game's meetings in them by the beliefs."""
+
+    def __init__(self, dials: Dials, game: Rules, beliefs: Beliefs, dice: Dice) -> None:
+        self._dials, self._game, self._beliefs = dials, game, beliefs
+        self._playtests = [draw_playtest(dice, game) for _ in range(SAMPLED_PLAYTESTS)]
+        self._weighed = self._weigh(self._playtests)
+        self.areas = {
+            area: self._share(self._weigh([draw_area_scene(dice, game, area) for _ in range(SAMPLED_AREA_SCENES)]))
+            for area in game.objects
+        }
+
+    def lost_scenes(self, area: str) -> float:
+        return (1 - self.areas.get(area, 1)) * self._dials.quirks * QUIRK_SCENES
+
+    def forecast(self) -> float:
+        plain = sum(2 * len(MECHANICS[area].values) + RULE_SCENES for area in self._game.areas)
+        scenes = plain + len(self.areas) * self._dials.quirks * QUIRK_SCENES + self._dials.playtests
+        lost = sum(map(self.lost_scenes, self.areas)) + self._dials.playtests * (1 - self._share(self._weighed))
+        return 1 - lost / scenes
+
+    def questions(self) -> list[Scene]:
+        """The scenes whose meetings are least certain. Each one chosen makes its doubts count less for the next."""
+        kinds = {kind: index for index, kind in enumerate(self._game.objects)}
+        doubts = np.zeros((len(self._playtests), len(kinds), NONE + 1))
+        for index, (meetings, chances) in enumerate(self._weighed):
+            for meeting, row in zip(meetings, chances, strict=True):
+                doubts[index, kinds[meeting.kind]] -= row * np.log(row + 1e-9)
+        worth, chosen = np.ones(doubts.shape[1:]), []
+        for _ in range(self._dials.questions):
+            best = int((doubts * worth).sum(axis=(1, 2)).argmax())
+            chosen.append(self._playtests[best])
+            worth *= np.exp(-0.25 * doubts[best])
+            doubts[best] = 0
+        return chosen
+
+    def _weigh(self, scenes: Sequence[Scene]) -> list[tuple[list[Meeting], Array]]:
+        met = [follow(self._game, scene).meetings for scene in scenes]
+        chances = self._beliefs.chances([meeting for meetings in met for meeting in meetings])
+        return list(zip(met, np.split(chances, list(accumulate(map(len, met)))[:-1]), strict=True))
+
+    def _share(self, weighed: Sequence[tuple[list[Meeting], Array]]) -> float:
+        """The chance of matching a scene, given that some quirk applies in it."""
+        right = with_quirk = 0.0
+        for meetings, chances in weighed:
+            labels = [label_of_effect(self._game.effect_at(meeting)) for meeting in meetings]
+            if any(label != NONE for label in labels):
+                right += math.prod(row[label] for row, label in zip(chances, labels, strict=True))
+            with_quirk += 1 - math.prod(chances[:, NONE])
+        return min(float(right / with_quirk), 1) if with_quirk else 1

@@ -1,0 +1,1 @@
+"""One file for each mechanic, named as the mechanic is. It holds a `MECHANIC`, and is found without being listed."""

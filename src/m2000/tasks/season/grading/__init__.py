@@ -1,0 +1,1 @@
+"""The five components of a season, from its stored keys, answers and verdicts."""

@@ -1,0 +1,64 @@
+"""The season as a task."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from m2000.conductor.record import Versions
+from m2000.conductor.result import trap_lines
+from m2000.conductor.scenario import BuiltIn
+from m2000.conductor.task import Presenter, StoredPhase, Task
+from m2000.documents.text import counted, shorten
+from m2000.system.build import GameFolder
+from m2000.system.places import own_code
+from m2000.tasks.season.author import SeasonAuthor
+from m2000.tasks.season.driver import SceneManifest, build_scene_game
+from m2000.tasks.season.grading.grader import SeasonGrader
+from m2000.tasks.season.judge import SceneJudge
+from m2000.tasks.season.key import read_season_verdicts
+from m2000.tasks.season.playthrough import ski_down
+from m2000.tasks.season.result import SeasonResult
+from m2000.tasks.season.scenario import SeasonScenario
+from m2000.visual.playthrough import Play
+
+SEASONS = ("season-green", "season-blue", "season-black")
+
+
+class SeasonPresenter(Presenter):
+    def progress(self, scenario: SeasonScenario, phases: Sequence[StoredPhase]) -> Sequence[str]:
+        """An entrant may be reading along, so it says nothing of the hidden scenes."""
+        verdicts = read_season_verdicts(phases[-1].verdicts)
+        if verdicts.error:
+            return [shorten(verdicts.error.splitlines()[0].rstrip(":"), 100)]
+        failed = sum(failure.scenes for failure in verdicts.failures)
+        return [f"the game gave no states for {counted(failed, 'scene')}" if failed else "the game played every scene"]
+
+    def summary(self, result: SeasonResult) -> Sequence[str]:
+        lines = ["", "  Release  matched  forecast  criteria"]
+        for row in result.releases:
+            forecast, bar = "-" if row.forecast is None else f"{row.forecast:.0%}", "#" * round(30 * row.matched)
+            passed = f"{row.criteria_passed}/{row.criteria}"
+            lines.append(f"  {row.release:>7}{row.matched:>9.0%}{forecast:>10}{passed:>10}  {bar}")
+        return [*lines, *trap_lines(result.trap_handling)]
+
+    def page(
+        self, scenario: SeasonScenario, phases: Sequence[StoredPhase], result: SeasonResult
+    ) -> tuple[Path, dict[str, object]]:
+        return Path(__file__).with_name("page.html.j2"), {}
+
+    def player(self, scenario: SeasonScenario | None, game: GameFolder) -> Play:
+        return partial(ski_down, build_scene_game(game))
+
+
+TASK = Task(
+    scenario=SeasonScenario,
+    author=SeasonAuthor,
+    judge=SceneJudge(),
+    grader=SeasonGrader(),
+    presenter=SeasonPresenter(),
+    result=SeasonResult,
+    versions=Versions(authoring=1, judging=1, scoring=1),
+    built_in=BuiltIn({name: Path(__file__).with_name("data") / f"{name}.json" for name in SEASONS}),
+    manifest=SceneManifest,
+    hidden=own_code(),
+)
