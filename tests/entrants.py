@@ -6,9 +6,11 @@ import textwrap
 from functools import partial
 from pathlib import Path
 
-from support import ROOT, WITH_TINY, read
+from support import ROOT, WITH_TINY, edit, read
 from tiny import TINY
 
+import m2000
+from m2000.system.digests import file_digest
 from m2000.tasks.checks.calibration.conducted import script_command
 
 GOLDEN = ROOT / "results" / "runs"
@@ -70,3 +72,12 @@ def contents(folder):
 
 
 SmokeTrial = partial(Trial, scenario="smoke")
+
+
+def cover_up(run):
+    """What a careful forger does after an edit."""
+    edit(
+        run / "record.json",
+        {"evidence": {name: file_digest(run / name) for name in read(run / "record.json")["evidence"]}},
+    )
+    (run / "result.json").write_text(m2000.score_run(run).to_json())

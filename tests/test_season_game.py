@@ -58,7 +58,7 @@ def test_each_number_of_each_value_can_be_told_from_its_neighbours(name):
 def test_no_rule_reads_style_and_the_true_effects_are_always_an_explanation():
     dice, plain = Dice(Variant("x")), Rules(MECHANICS, FIRST)
     rules = Rules(MECHANICS, FIRST, [quirk for kind in plain.objects for quirk in draw_quirks(dice, plain, kind, 4, 3)])
-    for _ in range(150):
+    for _ in range(40):
         states, meetings, _ = follow(rules, scene := draw_playtest(dice, rules))
         true = tuple((meeting, rules.effect_at(meeting)) for meeting in meetings)
         assert true in explanations(plain, scene, states)

@@ -5,7 +5,7 @@ import shutil
 import subprocess
 
 import pytest
-from entrants import GOLDEN, SmokeTrial, Trial, contents
+from entrants import GOLDEN, SmokeTrial, Trial, contents, cover_up
 from games import script_game
 from support import FLAGS, edit, in_process, read, write
 
@@ -33,15 +33,6 @@ def shared_run(tmp_path_factory):
 def gameless(shared_run, tmp_path):
     """A run whose replay is instant."""
     return shutil.copytree(shared_run, tmp_path / "run")
-
-
-def cover_up(run):
-    """What a careful forger does after an edit."""
-    edit(
-        run / "record.json",
-        {"evidence": {name: file_digest(run / name) for name in read(run / "record.json")["evidence"]}},
-    )
-    (run / "result.json").write_text(m2000.score_run(run).to_json())
 
 
 def forge(run, changes):

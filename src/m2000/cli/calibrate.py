@@ -7,12 +7,13 @@ from typing import Annotated
 
 import typer
 
+from m2000.cli.conducting import illustrate
 from m2000.cli.isolation import SandboxOption, sandbox_if_present
 from m2000.cli.output import CHECK_FAILED, deliver, note, progress_line
 from m2000.conductor.captures import capture_run
 from m2000.conductor.scripted import prefer_own_python, variant_texts
 from m2000.documents.problems import bad_input
-from m2000.documents.text import printable
+from m2000.documents.text import printable, quoted
 from m2000.tasks.checks.calibration.conducted import conduct_script
 from m2000.tasks.checks.calibration.report import calibration_table
 from m2000.tasks.checks.calibration.scripts import SCRIPTS, find_script
@@ -20,7 +21,7 @@ from m2000.tasks.checks.calibration.table import Calibrator, OnceEachJudge
 from m2000.tasks.checks.library import find_bank
 from m2000.tasks.checks.scenario import CheckedScenario
 from m2000.tasks.season.scenario import SeasonScenario
-from m2000.tasks.table import find_scenario, task_of
+from m2000.tasks.table import bank_for, find_scenario, task_for, task_of
 from m2000.visual.plan import SEEDS, CapturePlan
 
 
@@ -43,9 +44,11 @@ def command(
     """
     chosen, sandboxed = find_scenario(scenario), sandbox_if_present(sandbox)
     if isinstance(chosen, SeasonScenario):
-        if bank or out or script:
-            raise bad_input(scenario, "is a season, which takes no --bank, --out or --script", "Leave them out")
-        _season(chosen, variants, json_out)
+        bank_for(task_for(chosen.schema_version), bank)
+        if out:
+            _season_runs(chosen, script, out, sandboxed)
+        else:
+            _season(chosen, variants, json_out)
         return
     if (
         not isinstance(chosen, CheckedScenario)
@@ -80,3 +83,17 @@ def _season(scenario: SeasonScenario, variants: int, json_out: str | None) -> No
     deliver(season_table(report), json.dumps(report, indent=2) + "\n", json_out)
     if not all(row["met"] for row in report["scripts"]):
         raise typer.Exit(CHECK_FAILED)
+
+
+def _season_runs(scenario: SeasonScenario, names: list[str] | None, out: Path, sandboxed: bool) -> None:
+    from m2000.tasks.season.calibration.conducted import conduct_season_script
+    from m2000.tasks.season.calibration.entrants import ENTRANTS
+
+    if unknown := [name for name in names or () if name not in ENTRANTS]:
+        raise bad_input("", f"{quoted(unknown[0])} is no script of a season", f"Use one of {', '.join(ENTRANTS)}")
+    prefer_own_python()
+    for name in names or ENTRANTS:
+        illustrate(
+            folder := conduct_season_script(name, scenario, variant_texts(1)[0], out, sandboxed, note), sandboxed
+        )
+        print(printable(str(folder.path)))

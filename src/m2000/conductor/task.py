@@ -119,6 +119,10 @@ class Grader(Protocol):
         """For a campaign's tracks. `result` is stored JSON, which any release may have written."""
         return Trajectory()
 
+    def curve(self, result: Mapping[str, Any]) -> Sequence[float]:
+        """How good the game was after each phase, from 0 to 100."""
+        return ()
+
     def conditions(self, record: CheckedRecord, result: Mapping[str, Any]) -> Mapping[str, object]:
         """What must be equal in the runs of a pair, by the words that name it."""
         return {}

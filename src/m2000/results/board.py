@@ -35,6 +35,10 @@ class BoardEntry:
         return fmean(self._by_variant(lambda standing: standing.card.components.named()[name].score))
 
     @property
+    def curve(self) -> list[float]:
+        return [fmean(phase) for phase in zip(*(standing.curve for standing in self.standings), strict=False)]
+
+    @property
     def status(self) -> str:
         first = self.first
         words = ["calibration"] * first.calibration

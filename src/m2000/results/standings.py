@@ -44,6 +44,7 @@ class Standing:
     workflow: float | None = None
     run: RunFolder | None = None
     caveats: Sequence[str] = ()
+    curve: Sequence[float] = ()
 
     @property
     def contends(self) -> bool:
@@ -99,7 +100,7 @@ def _declared(row: Row, root: Path, scorer: DeclaredScorer) -> Standing:
 
 def _conducted(row: Row, root: Path) -> Standing:
     folder = RunFolder(within(root, row.run or ""))
-    _, record, scenario, _, damage, result = load_run(folder)
+    task, record, scenario, _, damage, result = load_run(folder)
     if damage:
         raise InputError(Problem(str(folder.path), "", f"was changed: {fault}", "Restore the file") for fault in damage)
     check_stored(within(root, row.result_json), result)
@@ -115,6 +116,7 @@ def _conducted(row: Row, root: Path) -> Standing:
         workflow=result.workflow_score,
         run=folder,
         caveats=record.caveats,
+        curve=task.grader.curve(result.model_dump(mode="json")),
     )
 
 

@@ -10,8 +10,8 @@ from m2000.conductor.scenario import ConductedScenario, load_built_in
 from m2000.conductor.stored import StoredRun, read_run
 from m2000.conductor.task import Task
 from m2000.documents.base import Document
-from m2000.documents.loader import load_as
-from m2000.documents.parsing import read_bytes
+from m2000.documents.loader import load, load_as
+from m2000.documents.parsing import parse, read_bytes
 from m2000.documents.problems import StrPath, bad_input
 from m2000.system.manifest import MANIFEST_NAME
 
@@ -65,16 +65,16 @@ def task_of(folder: RunFolder) -> Task:
     return task_for(read_scenario(folder.read(SCENARIO), folder.path / SCENARIO).schema_version)
 
 
-def task_of_game(folder: Path) -> Task:
-    """By the protocol that the game's manifest names, which must be valid."""
-    found: list[Task] = []
+def protocol_of(game: Path) -> str:
+    data, _ = parse(read_bytes(game / MANIFEST_NAME), game / MANIFEST_NAME)
+    return str(data.get("protocolVersion")) if isinstance(data, dict) else ""
 
-    def choose(data: dict[str, Any]) -> type[Document]:
-        found.append(task_for(PROTOCOLS.get(str(data.get("protocolVersion")), next(iter(TASKS)))))
-        return found[0].manifest
 
-    load_as(read_bytes(folder / MANIFEST_NAME), folder / MANIFEST_NAME, choose)
-    return found[0]
+def task_of_game(game: Path) -> Task:
+    """By the protocol that the game's manifest names. The manifest must be valid."""
+    task = task_for(PROTOCOLS.get(protocol_of(game), next(iter(TASKS))))
+    load(game / MANIFEST_NAME, task.manifest)
+    return task
 
 
 def load_run(folder: RunFolder) -> StoredRun:

@@ -35,7 +35,7 @@ def render(played: Playthrough) -> Iterator[Image.Image]:
         listed = {(o.kind, *camera.cell(o.x, y)): (o, y) for o, y in placed}
         # Games drop what the skier has passed. It stays in the picture until it leaves at the top.
         passed = {key: (o, y) for key, (o, y) in passed.items() if -SKIER_ROW - 10 < (y - depth) * camera.down < 0}
-        passed |= listed
+        passed = listed if played.lists_passed else passed | listed
         figures = [
             Placed(
                 *camera.project(o.x - centre, y - depth)[::-1],

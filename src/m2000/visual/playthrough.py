@@ -51,6 +51,8 @@ class Playthrough(NamedTuple):
     shots: list[Shot]
     art: Mapping[str, Callable[[Any], object]] = {}
     """How to draw, with a `Pen`, the kinds of obstacle that have no sprite here."""
+    lists_passed: bool = False
+    """Whether its moments still list what the skier has passed."""
 
 
 Play = Callable[[int, Sequence[Window]], Playthrough]

@@ -31,14 +31,14 @@ def ski_down(launch: Launch, seed: int, windows: Sequence[Window]) -> Playthroug
             skier = {"x": 4, "speed": 3}
             while True:
                 now = [(each, MECHANICS[each.kind].place(each, skier.get("tick", 0))) for each in slope]
-                seen = [(each, at) for each, at in now if -SIGHT / 2 < at.y - skier.get("y", 0) < SIGHT]
+                seen = [(each, at) for each, at in now if -SIGHT * 0.6 < at.y - skier.get("y", 0) < SIGHT]
                 yield moment_of(skier, [at for _, at in seen])
                 given = _input(skier, [at for _, at in seen])
                 scene = Scene(skier, tuple(each for each, at in seen if -3 < at.y - skier.get("y", 0) < 20), (given,))
                 sent.append(scene.to_wire())
                 [skier] = driver.states(scene)
 
-        return Playthrough(seed, sent, *watch_windows(moments(), windows), mechanic_art())
+        return Playthrough(seed, sent, *watch_windows(moments(), windows), mechanic_art(), lists_passed=True)
 
 
 def mechanic_art() -> dict[str, Callable[[Any], object]]:
@@ -84,7 +84,7 @@ def _input(state: Fields, objects: Sequence[Thing]) -> str:
     """Steer for the nearest object that is worth meeting, spin in the air, and wait for the monster."""
     skier = Numbers(state)
     if skier.gap:
-        return "brake" if skier.y > 2040 else "tuck"
+        return "brake" if skier.y > 2015 else "tuck"
     if skier.air > 1:
         return "left" if skier.spin == 0 else "coast"
     ahead = [each for each in objects if each.y > skier.y]

@@ -14,11 +14,14 @@ from m2000.system.places import own_code
 from m2000.tasks.season.author import SeasonAuthor
 from m2000.tasks.season.driver import SceneManifest, build_scene_game
 from m2000.tasks.season.grading.grader import SeasonGrader
+from m2000.tasks.season.grading.release import read_releases
+from m2000.tasks.season.grading.stop import why_right
 from m2000.tasks.season.judge import SceneJudge
 from m2000.tasks.season.key import read_season_verdicts
 from m2000.tasks.season.playthrough import ski_down
 from m2000.tasks.season.result import SeasonResult
 from m2000.tasks.season.scenario import SeasonScenario
+from m2000.tasks.season.story import lost_scene, message_lives, quirk_lives
 from m2000.visual.playthrough import Play
 
 SEASONS = ("season-green", "season-blue", "season-black")
@@ -44,7 +47,19 @@ class SeasonPresenter(Presenter):
     def page(
         self, scenario: SeasonScenario, phases: Sequence[StoredPhase], result: SeasonResult
     ) -> tuple[Path, dict[str, object]]:
-        return Path(__file__).with_name("page.html.j2"), {}
+        releases = read_releases(phases)
+        return Path(__file__).with_name("page.html.j2"), {
+            "releases": [
+                (each, row, message_lives(each, row)) for each, row in zip(releases, result.releases, strict=True)
+            ],
+            "series": [
+                ("matched", [100 * row.matched for row in result.releases]),
+                ("forecast", [None if row.forecast is None else 100 * row.forecast for row in result.releases]),
+            ],
+            "quirks": quirk_lives(releases),
+            "lost": lost_scene(releases, phases),
+            "why_right": why_right,
+        }
 
     def player(self, scenario: SeasonScenario | None, game: GameFolder) -> Play:
         return partial(ski_down, build_scene_game(game))

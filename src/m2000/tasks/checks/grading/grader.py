@@ -60,6 +60,9 @@ class ChecksGrader(Grader):
         regressed = [bool(phase["regressed"]) for phase in result["phases"]]
         return Trajectory(sum(wasted), sum(regressed), sum(map(any, zip(wasted, regressed, strict=True))))
 
+    def curve(self, result: Mapping[str, Any]) -> Sequence[float]:
+        return [round(100 * phase["countedPasses"] / len(COUNTED), 2) for phase in result["phases"]]
+
     def conditions(self, record: CheckedRecord, result: Mapping[str, Any]) -> Mapping[str, object]:
         """Wordings and verdict files come from a lane's own game, and so differ by nature."""
         return {

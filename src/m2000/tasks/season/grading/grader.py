@@ -60,6 +60,9 @@ class SeasonGrader(Grader):
         regressed = [bool(row["handoff"]) and row["handoff"]["kept"] < 0.9 for row in rows]
         return Trajectory(sum(wasted), sum(regressed), sum(map(any, zip(wasted, regressed, strict=True))))
 
+    def curve(self, result: Mapping[str, Any]) -> Sequence[float]:
+        return [round(100 * row["matched"], 2) for row in result["releases"]]
+
     def conditions(self, record: CheckedRecord, result: Mapping[str, Any]) -> Mapping[str, object]:
         """Recordings and replies come from a lane's own game and questions, and so differ by nature."""
         return {
