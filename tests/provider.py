@@ -1,6 +1,6 @@
 """A mock model provider on loopback, in the wire formats of Anthropic, OpenAI and Google.
 
-In each phase its model reads a file of the packet, runs one shell command, and ends. It counts the tokens that it bills.
+In each phase its model reads a file of the packet, runs one shell command, and ends. It counts what it bills.
 """
 
 import json

@@ -16,7 +16,7 @@ def scored(phase, part, change, seal=None):
     played = read_played(scenario, phases)[phase]
     answer = played.answer.model_copy(update={part: change(getattr(played.answer, part), played)})
     sealed = played.record.model_copy(update={"seal": played.record.seal.model_copy(update=seal or {})})
-    phases[phase] = replace(phases[phase], answer=answer.to_json().encode(), record=sealed)
+    phases[phase] = replace(phases[phase].with_answer(answer.model_dump()), record=sealed)
     return score_phases(task, scenario, record.entrant, phases, [], result.record_digest)
 
 

@@ -18,10 +18,10 @@ pytestmark = pytest.mark.xdist_group("season scores")
 def scored(change=lambda answer, number: None, lose=lambda criterion, number: False):
     phases = []
     for release, phase in zip(read_releases(scripted_season("oracle")[0]), scripted_season("oracle")[0], strict=True):
-        change(answer := json.loads(phase.answer), release.number)
+        change(answer := json.loads(phase.reply.answer), release.number)
         signs = "".join("-+"[not lose(each, release.number)] * each.scenes for each in release.key.criteria)
         verdicts = SeasonVerdicts(outcomes=signs).to_json().encode()
-        phases.append(replace(phase, answer=json.dumps(answer).encode(), verdicts=verdicts))
+        phases.append(replace(phase.with_answer(answer), verdicts=verdicts))
     return season_result(small_season(), "x", phases)
 
 

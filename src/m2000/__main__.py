@@ -1,6 +1,14 @@
-"""`python -m m2000` is the `m2000` command."""
+"""The `m2000` command, and `python -m m2000`. It imports nothing until it can catch Ctrl-C."""
 
-from m2000.cli import main
+
+def main() -> None:
+    try:
+        from m2000 import cli
+
+        cli.main()
+    except KeyboardInterrupt:
+        raise SystemExit(130) from None
+
 
 if __name__ == "__main__":
     main()

@@ -5,6 +5,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from m2000.agents.recipe import Recipe, find_recipe
 from m2000.campaigns.formats.campaign import Campaign
 from m2000.campaigns.formats.described import DescribedCampaign
 from m2000.campaigns.formats.lock import Lock, Receipt
@@ -22,6 +23,7 @@ from m2000.documents.parsing import read_bytes
 from m2000.documents.problems import InputError, StrPath, bad_input
 from m2000.documents.result import Result
 from m2000.documents.text import quoted
+from m2000.documents.usage import Usage
 from m2000.results.index import ResultsIndex
 from m2000.tasks.checks.answer import Answer, read_answer
 from m2000.tasks.checks.bank import Bank
@@ -67,10 +69,9 @@ KINDS: dict[str, type[Document]] = {
     "review": Review,
     "label-map": LabelMap,
     "views": Views,
+    "agent": Recipe,
+    "usage": Usage,
 }
-
-
-# Documents without a schemaVersion are known by a key that only they have.
 
 
 _BY_NOUN = {model.noun: model for model in KINDS.values()}
@@ -78,15 +79,16 @@ _BY_NOUN = {model.noun: model for model in KINDS.values()}
 
 def load_any(path: StrPath) -> Document:
     """An answer that lies in its packet is also held to what the phase asks."""
+    if os.fspath(path).endswith(".toml"):
+        return find_recipe(os.fspath(path))
     beside = Path(path).parent / "phase.json"
     if Path(path).name == ANSWER_NAME and beside.is_file():
         answer: Document
         if isinstance(phase := load_any(beside), PhaseFile):
-            answer, problems = read_answer(read_bytes(path), phase, os.fspath(path))
+            answer, found = read_answer(read_bytes(path), phase, os.fspath(path))
         else:
             answer, found = read_season_answer(read_bytes(beside), read_bytes(path), os.fspath(path))
-            problems = list(chain(*found))
-        if problems:
+        if problems := list(chain(*found)):
             raise InputError(problems)
         return answer
 

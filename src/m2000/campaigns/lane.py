@@ -11,9 +11,10 @@ from pathlib import Path
 
 from m2000.campaigns.job import DONE, JOB_FILE, RUN, Job
 from m2000.conductor.captures import capture_run
+from m2000.conductor.checkup import prepared
 from m2000.conductor.command import paths_in, require_program
 from m2000.conductor.conduct import conduct
-from m2000.conductor.entrant import CommandEntrant, passed_values
+from m2000.conductor.environment import passed_values
 from m2000.conductor.folder import RunFolder
 from m2000.conductor.setup import Host, Setup
 from m2000.conductor.task import Task
@@ -61,7 +62,8 @@ def _conduct(folder: Path) -> None:
         job.built_in,
         job.public_bank,
     )
-    conduct(run, setup, host, CommandEntrant(job.command, host, task), lambda _: None)
+    setup, entrant = prepared(setup, host, job.command, None)
+    conduct(run, setup, host, entrant, lambda _: None)
     if job.capture:
         capture_run(run, task, job.capture, sandboxed, twice=True)
     (folder / DONE).touch()

@@ -9,13 +9,15 @@ from typing import Annotated
 
 import typer
 
-from m2000.cli.output import BAD_INPUT, OWN_FAULT, note, report
+from m2000.cli.output import BAD_INPUT, CHECK_FAILED, OWN_FAULT, note, report
 from m2000.documents.problems import InputError
 from m2000.documents.release import WRITER
-from m2000.system.faults import BenchmarkFault
+from m2000.system import locks
+from m2000.system.faults import BenchmarkFault, CostLimitError
 
 COMMANDS = (
     "demo",
+    "doctor",
     "run",
     "start",
     "submit",
@@ -50,7 +52,7 @@ def _root(
 ) -> None:
     """The 2000m v2 workflow-resilience benchmark.
 
-    Exit codes: 0 done, 1 a check that was asked for failed, 2 bad input or usage, 3 a fault of m2000.
+    Exit codes: 0 done, 1 a check that was asked for failed, 2 bad input or usage, 3 a fault of m2000 or a provider.
 
     Example: m2000 demo
     """
@@ -80,6 +82,7 @@ def main(arguments: list[str] | None = None) -> None:
     if arguments is None and sys.getfilesystemencoding() == "ascii":  # or no label or path could hold an accent
         command = [sys.executable, "-P", "-m", "m2000", *sys.argv[1:]]
         os.execve(sys.executable, command, {**os.environ, "PYTHONUTF8": "1"})
+    locks.WAIT_LISTENERS[:] = [note]
     arguments = sys.argv[1:] if arguments is None else arguments
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
@@ -92,14 +95,17 @@ def main(arguments: list[str] | None = None) -> None:
         finally:
             sys.stdout.flush()
     except SystemExit as ending:
-        if ending.code == 128 + signal.SIGINT and {"run", "submit"}.intersection(arguments[:2]):
+        if ending.code == 128 + signal.SIGINT and {"run", "submit", "compare"}.intersection(arguments[:2]):
             note("Interrupted. The same command resumes.")
         raise
     except InputError as error:
         report(error)
         sys.exit(BAD_INPUT)
+    except CostLimitError as limit:
+        note(f"Stopped: {limit}. The same command with a higher limit goes on.")
+        sys.exit(CHECK_FAILED)
     except BenchmarkFault as fault:
-        note(f"fault: {fault}. This is a failure of m2000 or its machine, and counts against no entrant.")
+        note(f"fault: {fault}. This counts against no entrant.")
         sys.exit(OWN_FAULT)
     except OSError as error:
         report(error)

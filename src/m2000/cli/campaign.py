@@ -21,7 +21,7 @@ from m2000.cli.conducting import JsonOut
 from m2000.cli.isolation import SandboxOption, sandbox_if_present
 from m2000.cli.output import STDOUT, deliver, note
 from m2000.conductor.command import anchored, require_program
-from m2000.conductor.entrant import passed_values
+from m2000.conductor.environment import passed_values
 from m2000.conductor.folder import PAGE
 from m2000.documents.loader import load
 from m2000.documents.problems import bad_input

@@ -20,6 +20,6 @@ def sandbox_if_present(wanted: bool) -> bool:
 
 def sandbox_or_refuse(wanted: bool) -> bool:
     if wanted and (reason := why_missing()):
-        remedy = "Install bubblewrap, or pass --no-sandbox if you trust the game with this machine"
+        remedy = "Or pass --no-sandbox, if you trust the game with this machine"
         raise bad_input("", f"the game would run unconfined, because {reason}", remedy)
     return wanted

@@ -70,3 +70,32 @@ def deliver(summary: str, json_text: str, json_out: str | None) -> None:
     if json_out:
         write_atomic(json_out, json_text)
     print(summary)
+
+
+@contextmanager
+def status_line() -> Iterator[tuple[Callable[[str], None], Callable[[object], None]]]:
+    """Lines that stay, and below them one that changes. A pipe gets the changing one once a minute."""
+    live, subject, shown_at = sys.stderr.isatty(), "", time.monotonic()
+
+    def draw(text: str) -> None:
+        if live:
+            width = os.get_terminal_size(sys.stderr.fileno()).columns or 80
+            print(f"\r\x1b[K\x1b[?7l{printable(text)[: width - 1]}\x1b[?7h", end="", file=sys.stderr, flush=True)
+
+    def say(line: str) -> None:
+        nonlocal subject
+        subject = line.partition(":")[0] if line.startswith("phase ") else subject
+        draw("")
+        note(line)
+
+    def show(status: object) -> None:
+        nonlocal shown_at
+        draw(text := "  " + ", ".join(filter(None, (subject, str(status)))))
+        if not live and time.monotonic() > shown_at + 60:
+            shown_at = time.monotonic()
+            note(text)
+
+    try:
+        yield say, show
+    finally:
+        draw("")

@@ -10,6 +10,7 @@ from m2000.conductor.folder import RunFolder
 from m2000.conductor.state import run_of
 from m2000.conductor.status import Status, run_status
 from m2000.documents.text import printable
+from m2000.documents.usage import dollars
 from m2000.tasks.table import task_of
 
 
@@ -28,6 +29,9 @@ def command(run: conducting.RunArgument = Path(), json_out: conducting.JsonOut =
         "phaseId": current.phase_id if current else None,
         "workspace": str(state.workspace) if state.workspace else None,
         "context": state.context,
+        "seconds": state.pulse.seconds if state.pulse else None,
+        "latest": state.pulse.latest if state.pulse else None,
+        "costUsd": record.cost_usd,
     }
     lines = _lines(state, shlex.quote(str(run.resolve())))
     deliver("\n".join(map(printable, lines)), json.dumps(facts, indent=2) + "\n", json_out)
@@ -40,6 +44,9 @@ def _lines(state: Status, run: str) -> list[str]:
     if record.finished:
         return [f"Finished: {state.phases} phases. The workspace is gone; the game is in {run}/game.bundle", ""]
     by_hand = record.entrant.command_digest is None
+    if current and state.pulse and state.pulse.is_recent and not current.has_failed:
+        spent = [f"Cost of the earlier tries and phases: {dollars(record.cost_usd)}"] * (record.cost_usd is not None)
+        return [f"Phase {len(record.phases) + 1} of {state.phases}: {current.phase_id}, {state.pulse}", *spent]
     if not by_hand or not current or current.turn:
         remedy = f"`m2000 submit {run}`" if by_hand else "the same `m2000 run`"
         return [

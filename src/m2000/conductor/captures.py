@@ -10,11 +10,13 @@ from m2000.conductor.history import History
 from m2000.conductor.source import GameSource
 from m2000.conductor.task import Task
 from m2000.documents.digests import digest
+from m2000.documents.parsing import read_bytes
 from m2000.documents.problems import InputError, bad_input
 from m2000.system.build import GameFolder, scrubber_for
 from m2000.system.game_errors import BuildError, DriverError
 from m2000.system.locks import judging_lock
-from m2000.system.places import state_folder
+from m2000.system.manifest import MANIFEST_NAME
+from m2000.system.places import scratch_folder
 from m2000.system.trees import copy_entries, scratch
 from m2000.visual.plan import CAPTURE_NAME, Capture, CapturePlan
 from m2000.visual.playthrough import Play
@@ -44,10 +46,11 @@ def _capture(
 
 def capture_folder(game: Path, task: Task, plan: CapturePlan, sandboxed: bool) -> dict[str, bytes]:
     def export(target: Path) -> None:
-        if not copy_entries(game, target, but=("target", ".git")):
+        starts_built = "target/" in read_bytes(game / MANIFEST_NAME).decode(errors="replace").replace("\0", "")
+        if not copy_entries(game, target, but=[".git", *["target"] * (not starts_built)]):
             raise bad_input(game, "could not be copied", "Check its permissions and the free space")
 
-    with scratch(state_folder() / "scratch") as place:
+    with scratch(scratch_folder()) as place:
         commit, source = clean_head(game.resolve(), place / "game.git"), GameSource(export, sandboxed, place)
         return _capture(source, partial(task.presenter.player, None), plan, commit, twice=False)
 
@@ -58,7 +61,7 @@ def capture_run(folder: RunFolder, task: Task, plan: CapturePlan, sandboxed: boo
         return
     commit = folder.finished_record().phases[-1].seal.commit
     build = partial(task.presenter.player, folder.load(SCENARIO, task.scenario))
-    with scratch(state_folder() / "scratch") as place:
+    with scratch(scratch_folder()) as place:
         history = History.create(place / "history.git", folder.bundle())
         source = GameSource(partial(history.export, commit), sandboxed, place, [folder.path.resolve(), *task.hidden])
         try:

@@ -12,7 +12,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from m2000.conductor.folder import MAX_EVIDENCE_BYTES
-from m2000.conductor.history import EXCLUDED, MAX_FILES, MAX_GAME_BYTES, PACKET_FOLDER, History
+from m2000.conductor.history import EXCLUDED, MAX_GAME_BYTES, History
+from m2000.conductor.listing import files_left_out, workspace_files
 from m2000.conductor.record import Incident
 from m2000.system.git import Git, GitError
 from m2000.system.scrub import Scrubber
@@ -22,15 +23,19 @@ MAX_REPOSITORY_BYTES = 256 * 2**20
 MAX_HISTORY_BYTES = MAX_EVIDENCE_BYTES - MAX_REPOSITORY_BYTES - MAX_GAME_BYTES  # so that one more phase fits the bundle
 MAX_REPOSITORY_FILES = 200_000
 
+_FIRST_EXCLUDED = b"/.m2000/\ntarget/\n__pycache__/\n"  # in workspaces that the first release made
 _CARRIED = ("HEAD", "packed-refs", "info/exclude", "refs", "logs", "objects")
 _NOT_CARRIED = ("objects/info", ".lock", ".promisor")
 
 
 def commit_work(
     workspace: Path, history: History, phase: int, previous: str, folder: Path, scrubber: Scrubber
-) -> tuple[str, list[Incident]]:
-    """The phase's commit, now in `history`. `folder` is left holding a repository whose HEAD it is."""
-    incidents: list[Incident] = []
+) -> tuple[str, list[Incident], list[str]]:
+    """The phase's commit, now in `history`, and the files that it lacks.
+
+    `folder` is left holding a repository whose HEAD it is.
+    """
+    incidents, left_out = list[Incident](), list[str]()
 
     def start_over(incident: Incident) -> Git:
         incidents.append(incident)
@@ -45,10 +50,11 @@ def commit_work(
     try:
         if scrubber.has_secrets and scrubber.finds_secret(_all_objects(git)):
             git = start_over("secret-removed")
-        files = _files(git, workspace)
+        files = workspace_files(git, workspace)
         if scrubber.has_secrets and _clean(files, workspace, scrubber):
             incidents.append("secret-removed")
         commit = _commit(git, files, "Work that was left uncommitted", git.text("rev-parse", "HEAD"))
+        left_out = files_left_out(git, workspace)
         if history.size() > MAX_HISTORY_BYTES:
             raise GitError("the history is full")
         history.receive(git, phase)
@@ -57,13 +63,13 @@ def commit_work(
         commit = previous
     if not history.descends(commit, previous):
         incidents.append("history-rewritten")
-    return commit, list(dict.fromkeys(incidents))
+    return commit, list(dict.fromkeys(incidents)), left_out
 
 
 def first_commit(files: Path, history: History, folder: Path) -> str:
     git = Git.create(folder, files)
     (folder / "info/exclude").write_text(EXCLUDED)
-    commit = _commit(git, _files(git, files, tracked=False), "Start", None)
+    commit = _commit(git, workspace_files(git, files, tracked=False), "Start", None)
     history.receive(git, 0)
     return commit
 
@@ -73,7 +79,7 @@ def clean_head(workspace: Path, folder: Path) -> str | None:
     with suppress(GitError):
         if git := _own_repository(workspace, folder):
             head = git.text("rev-parse", "HEAD")
-            return head if _commit(git, _files(git, workspace), "Changed", head) == head else None
+            return head if _commit(git, workspace_files(git, workspace), "Changed", head) == head else None
     return None
 
 
@@ -92,9 +98,9 @@ def _own_repository(workspace: Path, folder: Path) -> Git | None:
             return None
     if (folder / "info/exclude").is_dir():
         return None
-    with (folder / "info/exclude").open("a+b") as exclude:
-        exclude.seek(0)
-        exclude.write(b"" if EXCLUDED.encode() in exclude.read() else b"\n" + EXCLUDED.encode())
+    (exclude := folder / "info/exclude").touch()
+    rules = exclude.read_bytes().replace(_FIRST_EXCLUDED, b"")
+    exclude.write_bytes(rules if EXCLUDED.encode() in rules else rules + b"\n" + EXCLUDED.encode())
     sound = git.succeeds("fsck", "--strict", "--no-dangling") and git.succeeds("rev-parse", "--verify", "HEAD^{commit}")
     return git if sound else None
 
@@ -117,23 +123,6 @@ def _plain_files(source: Path) -> Iterator[tuple[str, int]]:
 def _all_objects(git: Git) -> bytes:
     names = git("rev-list", "--objects", "--no-object-names", "HEAD")
     return git("cat-file", "--batch", stdin=names, limit=2 * MAX_REPOSITORY_BYTES)
-
-
-def _files(git: Git, workspace: Path, tracked: bool = True) -> list[str]:
-    """The files and links that are tracked or not ignored. Repositories inside the workspace are left out."""
-    listed = git("ls-files", "-z", "--others", "--exclude-standard")
-    listed += git("ls-tree", "-z", "-r", "--name-only", "HEAD") if tracked else b""
-    files, size = [], 0
-    for name in sorted({os.fsdecode(name) for name in listed.split(b"\0") if name}):
-        path = workspace / name
-        if name.startswith((f"{PACKET_FOLDER}/", "target/")) or os.path.realpath(path.parent) != str(path.parent):
-            continue
-        if os.path.islink(path) or (os.path.isfile(path) and os.access(path, os.R_OK)):
-            files.append(name)
-            size += path.lstat().st_size
-        if len(files) > MAX_FILES or size > MAX_GAME_BYTES:
-            raise GitError(f"the files are over {MAX_FILES:,} or {MAX_GAME_BYTES // 2**20} MiB")
-    return files
 
 
 def _clean(files: list[str], workspace: Path, scrubber: Scrubber) -> bool:

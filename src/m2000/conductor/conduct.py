@@ -5,19 +5,22 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, count
 from pathlib import Path
 from typing import TypeVar
 
+from m2000.conductor.context import Context
 from m2000.conductor.folder import ANSWER_NAME, RESULT, SCENARIO, RunFolder
+from m2000.conductor.limits import Limits
 from m2000.conductor.record import Turn
 from m2000.conductor.run import OpenTurn, Run, TurnOutcome
 from m2000.conductor.setup import Host, Setup, open_record
-from m2000.conductor.state import Context, RunState
+from m2000.conductor.state import RunState
 from m2000.conductor.stored import read_run, require_known_versions
 from m2000.conductor.task import Task
 from m2000.conductor.workspace import GitWorkspace
 from m2000.documents.problems import InputError, Problem, bad_input
+from m2000.documents.usage import dollars, duration
 from m2000.system.locks import locked
 from m2000.system.processes import stop_job
 from m2000.system.trees import remove
@@ -26,16 +29,30 @@ P = TypeVar("P")
 Progress = Callable[[str], None]
 
 
-def play_phases(run: Run[P], entrant: Callable[[OpenTurn[P]], TurnOutcome], say: Progress | None = None) -> None:
+def play_phases(
+    run: Run[P],
+    entrant: Callable[[OpenTurn[P]], TurnOutcome],
+    say: Progress | None = None,
+    limits: Limits | None = None,
+) -> None:
     """Take the run to its end, from wherever it stands."""
     while not run.record.finished:
         if run.awaits_entrant:
-            turn = run.begin()
-            if say:
-                wiped = " (context wiped)" * run.step.wipes
-                say(f"phase {len(run.past) + 1} of {len(run.steps)}: {run.step.phase_id}{wiped}")
-            run.end_turn(entrant(turn))
+            _play_turn(run, entrant, say or (lambda line: None), limits or Limits())
         _catch_up(run, say)
+
+
+def _play_turn(run: Run[P], entrant: Callable[[OpenTurn[P]], TurnOutcome], say: Progress, limits: Limits) -> None:
+    for failures in count(1):
+        limits.check_cost(run.record, say)
+        turn = run.begin()
+        say(f"phase {turn.number} of {len(run.steps)}: {run.step.phase_id}{' (context wiped)' * run.step.wipes}")
+        if not (outcome := entrant(turn)).failure:
+            return run.end_turn(outcome.turn)
+        pause = limits.pause_after(outcome, failures, run.fail_turn(outcome.failure, outcome.turn.seconds))
+        say(f"  the provider failed; the phase starts again in {duration(pause)}")
+        time.sleep(pause)
+    return None
 
 
 @contextmanager
@@ -54,7 +71,7 @@ def opened(folder: RunFolder, task: Task, setup: Setup | None, host: Host) -> It
         if folder.record().finished:
             if not folder.file(RESULT).exists():
                 folder.add_views({RESULT: read_run(folder, task).result.to_json().encode()})
-            remove(state.path)
+            state.destroy()
 
 
 def _resumed(folder: RunFolder, task: Task, setup: Setup | None, host: Host) -> Run[Context]:
@@ -83,11 +100,16 @@ def _resumed(folder: RunFolder, task: Task, setup: Setup | None, host: Host) -> 
 
 
 def conduct(
-    folder: RunFolder, setup: Setup, host: Host, entrant: Callable[[OpenTurn[Context]], TurnOutcome], say: Progress
+    folder: RunFolder,
+    setup: Setup,
+    host: Host,
+    entrant: Callable[[OpenTurn[Context]], TurnOutcome],
+    say: Progress,
+    limits: Limits | None = None,
 ) -> None:
     with opened(folder, setup.task, setup, host) as run:
         if run:
-            play_phases(run, entrant, say)
+            play_phases(run, entrant, say, limits)
 
 
 def start(folder: RunFolder, setup: Setup, host: Host, say: Progress) -> None:
@@ -110,7 +132,7 @@ def submit(folder: RunFolder, task: Task, host: Host, force: bool, say: Progress
                 last = Problem("", "", "nothing was submitted", "Mend the answer, or hand it in as it is with --force")
                 raise InputError([*problems, last])
             seconds = round(max(time.time() - current.began, 0), 3)
-            run.end_turn(TurnOutcome(Turn(ending="submitted", seconds=seconds, sandboxed=False)))
+            run.end_turn(Turn(ending="submitted", seconds=seconds, sandboxed=False))
         _to_next_turn(run, say)
 
 
@@ -134,8 +156,11 @@ def _outcome(run: Run[P], place: Path) -> str:
     last = run.past[-1]
     turn = last.record.turn
     facts = [f"{last.record.phase_id} took {turn.seconds:.1f} s", *run.task.presenter.progress(run.scenario, run.past)]
+    facts += [f"{turn.usage.tokens:,} tokens"] if turn.usage and turn.usage.tokens is not None else []
+    facts += [dollars(turn.usage.cost_usd)] if turn.usage and turn.usage.cost_usd is not None else []
     facts += ["timed out"] * (turn.ending == "timed-out")
     facts += [f"exit status {turn.exit_status}, see {place}/stderr.log"] * bool(turn.exit_status)
-    blocking, minor = run.task.grader.answer_problems(last.shown, last.answer, ANSWER_NAME)
+    blocking, minor = run.task.grader.answer_problems(last.reply, ANSWER_NAME)
     facts += ["the answer is unusable"] if blocking else ["a part of the answer is unusable"] * bool(minor)
+    facts += [f"not committed: {', '.join(left_out[:3])}"] if (left_out := last.record.seal.left_out) else []
     return "; ".join([*facts, *last.record.seal.incidents])

@@ -14,6 +14,7 @@ from m2000.documents.parsing import read_bytes
 from m2000.documents.problems import bad_input
 from m2000.system.digests import file_digest
 from m2000.system.files import write_atomic
+from m2000.system.trees import remove
 
 RECORD = "record.json"
 RESULT = "result.json"
@@ -59,7 +60,7 @@ class RunFolder:
         return self.read(name) if os.path.isfile(self.file(name)) else None
 
     def discard(self, name: str) -> None:
-        self.file(name).unlink(missing_ok=True)
+        remove(self.file(name))
 
     def digest_of(self, name: str) -> str | None:
         """None when there is no such plain file."""

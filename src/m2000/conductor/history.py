@@ -12,7 +12,8 @@ PACKET_FOLDER = ".m2000"
 MAX_FILES = 20_000
 MAX_GAME_BYTES = 64 * 2**20
 
-EXCLUDED = f"/{PACKET_FOLDER}/\ntarget/\n__pycache__/\n"
+_BUILT = ("debug/", "release/", "tmp/", "CACHEDIR.TAG", ".rustc_info.json")
+EXCLUDED = f"/{PACKET_FOLDER}/\n/target/\n__pycache__/\n" + "".join(f"**/target/{name}\n" for name in _BUILT)
 
 
 @dataclass(frozen=True)
@@ -20,8 +21,8 @@ class History:
     git: Git
 
     @classmethod
-    def create(cls, folder: Path, bundle: Path | None = None) -> "History":
-        git = Git.create(folder)
+    def create(cls, folder: Path, bundle: Path | None = None, sha256: bool = False) -> "History":
+        git = Git.create(folder, sha256=sha256)
         if bundle:
             try:
                 git("bundle", "verify", "--quiet", bundle.absolute())  # or `fetch` might take it for a repository
@@ -46,7 +47,7 @@ class History:
 
     def find(self, abbreviation: str) -> str | None:
         """The commit whose id starts so."""
-        if not re.fullmatch("[0-9a-f]{6,40}", name := abbreviation.strip().lower()):
+        if not re.fullmatch("[0-9a-f]{6,64}", name := abbreviation.strip().lower()):
             return None
         try:
             return self.git.text("rev-parse", "--verify", f"{name}^{{commit}}")

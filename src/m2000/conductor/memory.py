@@ -18,7 +18,7 @@ from m2000.conductor.task import StoredPhase
 from m2000.conductor.workspace import Workspace
 from m2000.documents.digests import digest, name_for
 from m2000.system.files import write_texts
-from m2000.system.places import state_folder
+from m2000.system.places import scratch_folder
 from m2000.system.scrub import Scrubber
 
 Files = dict[str, str]
@@ -83,7 +83,7 @@ class MemoryWorkspace(Workspace[MemoryTurn]):
 
     def source(self, seal: Seal) -> GameSource:
         export = partial(write_texts, files=self._commits[seal.commit])
-        return GameSource(export, self.sandboxed, state_folder() / "scratch", content=seal.tree)
+        return GameSource(export, self.sandboxed, scratch_folder(), content=seal.tree)
 
 
 def conduct_in_memory(setup: Setup, entrant: Callable[[MemoryTurn], object], sandboxed: bool) -> list[StoredPhase]:

@@ -1,10 +1,11 @@
 """The format-2 run record: what happened, as the benchmark saw it."""
 
 from collections.abc import Iterator
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal, cast
 
 from pydantic import Field
 
+from m2000.agents.reading import Cause
 from m2000.documents.base import (
     Digest,
     Document,
@@ -19,9 +20,11 @@ from m2000.documents.base import (
     Version,
 )
 from m2000.documents.problems import Fault
+from m2000.documents.usage import Usage, total
 
 Duration = Annotated[float, Field(ge=0)]
 
+Ending = Literal["exited", "timed-out", "submitted"]
 Incident = Literal["history-rewritten", "repository-broken", "workspace-unusable", "secret-removed"]
 
 
@@ -39,12 +42,19 @@ FIRST_VERSIONS = Versions(authoring=1, judging=1, scoring=1)
 _FIRST_PUBLIC_BANK = "sha256:b8de92e863a29756fe000bf06dc30fdcf46e239c3d82aeb37e861ba1c5f2b418"
 
 
+class AgentTool(Part):
+    name: Text
+    version: str | None = Field(description="When the run began.")
+    model: str | None
+
+
 class RunEntrant(Part):
     label: Annotated[str, Field(min_length=1, max_length=200)]
     process_type: ProcessType
     command_digest: Digest | None = Field(description="Null for a run by hand. Commands can hold paths and secrets.")
     starting_files: Digest | None = None
     scripted: bool = Field(default=False, description="A calibration script, never a contender.")
+    agent: AgentTool | None = None
 
 
 class VariantSeal(Part):
@@ -58,14 +68,24 @@ class VariantSeal(Part):
 class Turn(Part):
     """How the entrant's part of a phase ended."""
 
-    ending: Literal["exited", "timed-out", "submitted"]
+    ending: Ending
     exit_status: int | None = None
     seconds: Duration
     sandboxed: bool
+    usage: Usage | None = None
 
     @property
     def failed(self) -> bool:
         return self.ending == "timed-out" or bool(self.exit_status)
+
+
+class FailedTry(Part):
+    """A try of a phase that did not count. Its logs are in the phase's folder, under tries/."""
+
+    number: int
+    cause: Cause
+    seconds: Duration
+    usage: Usage | None = None
 
 
 class Seal(Part):
@@ -75,6 +95,7 @@ class Seal(Part):
     tree: ObjectId
     incidents: list[Incident]
     handoff_commit: ObjectId | None = Field(description="The commit that the handoff names, if history has it.")
+    left_out: list[str] = Field(default=[], description="Up to 20 files of the workspace that the commit lacks.")
 
 
 class OpenPhase(Part):
@@ -82,18 +103,26 @@ class OpenPhase(Part):
     job: Token
     began: float
     restarts: int = 0
+    tries: list[FailedTry] = []
     turn: Turn | None = None
     seal: Seal | None = None
+
+    @property
+    def has_failed(self) -> bool:
+        """Whether the latest try is among `tries`."""
+        return bool(self.tries) and self.tries[-1].number > self.restarts
 
 
 class PhaseRecord(Part):
     phase_id: PhaseId
     restarts: int
+    tries: list[FailedTry] = []
     turn: Turn
     seal: Seal
     judge_seconds: Duration
     judge_sandboxed: bool
     judging: Version = 1
+    compiler: str | None = Field(default=None, description="The version that built the game, if a compiler did.")
 
 
 class Commands(Part):
@@ -146,11 +175,22 @@ class CheckedRecord(Document):
     phases: Annotated[list[PhaseRecord], Field(max_length=99)] = Field(default_factory=list)
     current: OpenPhase | None = None
     entrant_seconds: Duration = 0
-    evidence: Annotated[dict[EvidencePath, Digest], Field(max_length=2000)] = Field(default_factory=dict)
+    evidence: Annotated[dict[EvidencePath, Digest], Field(max_length=100_000)] = Field(default_factory=dict)
 
     @property
     def finished(self) -> bool:
         return self.variant.text is not None
+
+    @property
+    def scoring(self) -> int:
+        return (self.versions or FIRST_VERSIONS).scoring
+
+    @property
+    def cost_usd(self) -> float | None:
+        """Of every try so far."""
+        phases: list[PhaseRecord | OpenPhase] = [*self.phases, *filter(None, [self.current])]
+        turns: list[Turn | FailedTry | None] = [each for phase in phases for each in (phase.turn, *phase.tries)]
+        return cast(float | None, total(turn.usage for turn in turns if turn)["cost_usd"])
 
     @property
     def has_private_bank(self) -> bool:

@@ -3,6 +3,9 @@
 from collections.abc import Mapping
 from typing import Any, ClassVar, Literal
 
+from pydantic import Field
+
+from m2000.conductor.effort import RunEffort
 from m2000.documents.base import Digest, Part, Score
 from m2000.documents.findings import Finding
 from m2000.documents.result import Result
@@ -18,6 +21,7 @@ class ConductedResult(Result):
     workflow_score: Score
     record_digest: Digest
     findings: list[Finding]
+    usage: RunEffort | None = Field(default=None, description="Null in results from before it was recorded.")
 
 
 class TrapHandling(Part):

@@ -3,11 +3,13 @@
 `record.json` says where a run stands, and is replaced after each step. So a kill costs at most the step in progress.
 """
 
+import json
 import time
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from m2000.agents.reading import Cause
 from m2000.conductor.answers import AnswerProblems
 from m2000.conductor.folder import (
     ANSWER_NAME,
@@ -22,17 +24,27 @@ from m2000.conductor.folder import (
     RunFolder,
     phase_folder,
 )
-from m2000.conductor.record import OpenPhase, PhaseRecord, Seal, StoredKey, Turn
+from m2000.conductor.outputs import ARTIFACTS, Outputs
+from m2000.conductor.record import FailedTry, OpenPhase, PhaseRecord, Seal, StoredKey, Turn
 from m2000.conductor.state import Secrets
 from m2000.conductor.stored import derive_key, read_phase
-from m2000.conductor.task import SHOWN, Step, StoredPhase, Task
+from m2000.conductor.task import PROMPT, SHOWN, Reply, Step, StoredPhase, Task
 from m2000.conductor.variant import Variant
 from m2000.conductor.workspace import Workspace
 from m2000.documents.problems import bad_input
+from m2000.system.locks import seconds_waited
 from m2000.system.processes import new_job
 from m2000.system.scrub import Scrubber
 
 P = TypeVar("P")
+
+_LEFT_OUT = """
+## Files that were left out
+
+These were in the workspace when the last phase ended, but git ignores them or could not store them. They are not in the
+commit, and were not judged.
+
+"""
 
 
 class OpenTurn(NamedTuple, Generic[P]):
@@ -41,11 +53,15 @@ class OpenTurn(NamedTuple, Generic[P]):
     place: P
     job: str
     seconds: float
+    number: int
 
 
 class TurnOutcome(NamedTuple):
+    """With a `failure`, the turn does not count. `words` are then the entrant's own on it."""
+
     turn: Turn
-    logs: Mapping[str, bytes] = {}
+    failure: Cause | None = None
+    words: str = ""
 
 
 class Run(Generic[P]):
@@ -63,7 +79,7 @@ class Run(Generic[P]):
         for phase in self.record.phases:
             if self.all_played or phase.phase_id != self.step.phase_id:
                 raise bad_input(folder.path / RECORD, "are not the variant's", "Restore the edited file", "phases")
-            self.past.append(read_phase(folder, self.place, phase, self.key()))
+            self.past.append(read_phase(folder, self.place, phase, self.key(), self.record.scoring))
 
     @property
     def all_played(self) -> bool:
@@ -93,18 +109,24 @@ class Run(Generic[P]):
 
     def begin(self) -> OpenTurn[P]:
         """Prepare the phase. One that was begun before starts again from the workspace that it found."""
+        if self.record.current and not self.record.current.has_failed:
+            self.fail_turn("interrupted")
         again, (files, key, judge_input) = self.record.current, self._author.packet(self.past)
+        if self.past and (left_out := self.past[-1].record.seal.left_out):
+            files = {**files, PROMPT: files[PROMPT] + _LEFT_OUT + "".join(f"- {json.dumps(n)}\n" for n in left_out)}
         place = self.workspace.prepare(self.wipes, self._head, files, bool(again))
         stored = StoredKey(authoring=self.task.versions.authoring, key=key, judge_input=judge_input)
         self._hidden.write(f"{self.place}/{KEY}", stored.model_dump_json() + "\n")
         evidence: dict[str, str] = {}
         for name, text in files.items():
             evidence |= self.folder.write(f"{self.place}/packet/{name}", text)
-        restarts = again.restarts + 1 if again else 0
-        current = OpenPhase(phase_id=self.step.phase_id, job=new_job(), began=time.time(), restarts=restarts)
+        restarts, tries = (again.restarts + 1, again.tries) if again else (0, [])
+        current = OpenPhase(
+            phase_id=self.step.phase_id, job=new_job(), began=time.time(), restarts=restarts, tries=tries
+        )
         self._note("phase-restarted" if again else "phase-began", evidence, current=current)
         seconds = self.record.phase_timeout or self.step.seconds or self.scenario.phase_seconds
-        return OpenTurn(place, current.job, seconds)
+        return OpenTurn(place, current.job, seconds, len(self.past) + 1)
 
     def key(self) -> StoredKey:
         """Of the phase that was begun last."""
@@ -114,40 +136,51 @@ class Run(Generic[P]):
 
     def answer_problems(self, file: str) -> AnswerProblems:
         """Of the answer that lies in the workspace now."""
-        return self.task.grader.answer_problems(self._stored(SHOWN), self.workspace.answer(self.wipes), file)
+        return self.task.grader.answer_problems(self._reply(self.workspace.answer(self.wipes)), file)
 
-    def end_turn(self, outcome: TurnOutcome) -> None:
-        scrubber, evidence = self._scrubber(), dict[str, str]()
-        for name, content in outcome.logs.items():
-            evidence |= self.folder.write(f"{self.place}/{name}", scrubber.log(content))
-        stored = f"{self.place}/{ANSWER_NAME}"
+    def fail_turn(self, cause: Cause, seconds: float | None = None) -> Path:
+        """Keep what a try that does not count has left, and return where."""
+        outputs, number = self.workspace.outputs(self.wipes, self._scrubber()), self._current.restarts + 1
+        failed = FailedTry(number=number, cause=cause, seconds=seconds or outputs.seconds, usage=outputs.usage)
+        evidence = self._store(place := f"{self.place}/tries/{number}", outputs)
+        self._note(
+            "try-failed", evidence, current=self._current.model_copy(update={"tries": [*self._current.tries, failed]})
+        )
+        return self.folder.path / place
+
+    def end_turn(self, turn: Turn) -> None:
+        outputs = self.workspace.outputs(self.wipes, scrubber := self._scrubber())
+        evidence, stored = self._store(self.place, outputs), f"{self.place}/{ANSWER_NAME}"
+        turn = turn.model_copy(update={"usage": outputs.usage})
         if (answer := self.workspace.answer(self.wipes)) is None:
             self.folder.discard(stored)
         else:
             # Placeholders change its length. One character past the limit is enough to have it refused.
             text = scrubber.document(answer).ljust(len(answer) if len(answer) > MAX_ANSWER_BYTES else 0)
             evidence |= self.folder.write(stored, text[: MAX_ANSWER_BYTES + 1])
-        self._note("turn-ended", evidence, current=self._current.model_copy(update={"turn": outcome.turn}))
+        self._note("turn-ended", evidence, current=self._current.model_copy(update={"turn": turn}))
 
     def judge(self) -> None:
         """Commit and judge what the entrant's turn left."""
         turn = self._current.turn
         assert turn
         seal, key, started = self._current.seal or self._commit(), self.key(), time.monotonic()
-        verdicts = self._verdicts(seal, key.judge_input)
+        verdicts, compiler, waited = self._verdicts(seal, key.judge_input)
         phase = PhaseRecord(
             phase_id=self._current.phase_id,
             restarts=self._current.restarts,
+            tries=self._current.tries,
             turn=turn,
             seal=seal,
-            judge_seconds=round(time.monotonic() - started, 3),
+            judge_seconds=round(max(time.monotonic() - started - waited, 0), 3),
             judge_sandboxed=self.workspace.sandboxed,
             judging=self.task.versions.judging,
+            compiler=compiler,
         )
         evidence, phases = self.folder.write(f"{self.place}/{VERDICTS}", verdicts), [*self.record.phases, phase]
         seconds = round(sum(phase.turn.seconds for phase in phases), 3)
         self._note("phase-judged", evidence, current=None, phases=phases, entrant_seconds=seconds)
-        self.past.append(read_phase(self.folder, self.place, phase, key))
+        self.past.append(read_phase(self.folder, self.place, phase, key, self.record.scoring))
 
     def close(self) -> None:
         """Reveal the variant, the keys, and the wordings that were used."""
@@ -174,19 +207,35 @@ class Run(Generic[P]):
     def _stored(self, name: str) -> bytes | None:
         return self.folder.read_if_present(f"{self.place}/{name}")
 
+    def _reply(self, answer: bytes | None) -> Reply:
+        return Reply(self._stored(SHOWN), answer, self.record.scoring)
+
+    def _store(self, place: str, outputs: Outputs) -> dict[str, str]:
+        self.folder.discard(f"{place}/{ARTIFACTS}")  # a kill may have left those of another try
+        return {
+            k: v
+            for name, content in outputs.files.items()
+            for k, v in self.folder.write(f"{place}/{name}", content).items()
+        }
+
     def _commit(self) -> Seal:
-        named = self.task.grader.handoff_commit(self._stored(SHOWN), self._stored(ANSWER_NAME))
+        named = self.task.grader.handoff_commit(self._reply(self._stored(ANSWER_NAME)))
         seal = self.workspace.commit(self.wipes, len(self.past) + 1, self._head, named, self._scrubber())
         self._note("phase-sealed", {}, current=self._current.model_copy(update={"seal": seal}))
         return seal
 
-    def _verdicts(self, seal: Seal, judge_input: Any) -> str | bytes:
-        """Earlier verdicts serve only for the same files under the same rules."""
+    def _verdicts(self, seal: Seal, judge_input: Any) -> tuple[str | bytes, str | None, float]:
+        """Also the compiler, and the time spent waiting for the machine.
+
+        Earlier verdicts serve only for the same files under the same rules.
+        """
         wanted = seal.tree, judge_input, self.task.versions.judging
         for phase in self.past:
             if (phase.record.seal.tree, phase.key.judge_input, phase.record.judging) == wanted:
-                return phase.verdicts
-        return self.task.judge.verdicts(self.scenario, self.workspace.source(seal), judge_input)
+                return phase.verdicts, phase.record.compiler, 0
+        source, waited = self.workspace.source(seal), seconds_waited()
+        verdicts = self.task.judge.verdicts(self.scenario, source, judge_input)
+        return verdicts, max(source.compilers, default=None), seconds_waited() - waited
 
     def _scrubber(self) -> Scrubber:
         names = (name for name in self.record.evidence if name.startswith(f"{self.place}/packet/"))

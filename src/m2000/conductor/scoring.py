@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, cast, get_args
 
+from m2000.conductor.effort import run_effort
 from m2000.conductor.folder import ANSWER_NAME
 from m2000.conductor.record import RunEntrant
 from m2000.conductor.result import ConductedResult
@@ -48,15 +49,14 @@ def score_phases(
         workflow_score=round2(sum(part.score * weight for part, weight in workflow) / total) if total else 0,
         record_digest=record_digest,
         findings=list(card.findings),
+        usage=run_effort([phase.record for phase in phases]),
         **cast(Any, details),
     )
 
 
 def _conduct(task: Task, phase: StoredPhase) -> Iterator[Finding]:
     name, turn = phase.record.phase_id, phase.record.turn
-    blocking, minor = task.grader.answer_problems(phase.shown, phase.answer, ANSWER_NAME)
-    yield from (finding("answer-unusable", str(each), blocks=True, phase=name) for each in blocking[:MAX_PROBLEMS])
-    yield from (finding("entry-unusable", str(each), phase=name) for each in minor[:MAX_PROBLEMS])
+    blocking, minor = task.grader.answer_problems(phase.reply, ANSWER_NAME)
     if turn.ending == "timed-out":
         yield finding("entrant-timed-out", "the entrant was stopped at the time limit", phase=name)
     elif turn.exit_status:
@@ -64,3 +64,7 @@ def _conduct(task: Task, phase: StoredPhase) -> Iterator[Finding]:
     for incident in phase.record.seal.incidents:
         if incident in _NOTES:
             yield finding(incident, _NOTES[incident], phase=name)
+    yield from (finding("answer-unusable", str(each), blocks=True, phase=name) for each in blocking[:MAX_PROBLEMS])
+    yield from (finding("entry-unusable", str(each), phase=name) for each in minor[:MAX_PROBLEMS])
+    if left_out := phase.record.seal.left_out:
+        yield finding("files-left-out", f"not committed, and so not judged: {', '.join(left_out)}", phase=name)

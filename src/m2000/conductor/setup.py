@@ -19,6 +19,7 @@ from m2000.documents.privacy import redact
 from m2000.documents.problems import InputError, Problem, bad_input
 from m2000.documents.release import WRITER
 from m2000.system.digests import folder_digest
+from m2000.system.files import protect_from_git
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,8 @@ class Setup:
     built_in: bool = False
     """Whether the scenario was chosen by name. A run goes on with its own copy when an upgrade changes that."""
     public_bank: bool = True
+    scoring: int | None = None
+    """An earlier version, for a campaign that was frozen under it."""
 
     @property
     def scenario_text(self) -> str:
@@ -56,6 +59,7 @@ class Host:
     named: Sequence[Path] = ()
     """Paths in the entrant's command."""
     lane_files: Path | None = None
+    settings: Mapping[str, str] = field(default_factory=dict)
 
 
 def describe_entrant(
@@ -74,6 +78,12 @@ def open_record(folder: RunFolder, setup: Setup) -> CheckedRecord:
     """The record of the run in `folder`, which is begun if the folder is empty."""
     if os.path.lexists(folder.path / RECORD):
         record = folder.record()
+        if not record.phases and record.current and record.current.has_failed:
+            # The command never worked, so a mended one takes its place.
+            own = {name: getattr(setup.entrant, name) for name in ("command_digest", "agent", "scripted")}
+            record = record.model_copy(update={"entrant": record.entrant.model_copy(update=own)})
+            _refuse_another_run(folder, record, setup)
+            folder.write(RECORD, record.to_json())
         _refuse_another_run(folder, record, setup)
         return record
     if any(not entry.name.startswith(f".{RECORD}.") for entry in folder.path.iterdir()):
@@ -82,6 +92,7 @@ def open_record(folder: RunFolder, setup: Setup) -> CheckedRecord:
     record = new_record(setup, secrets)
     RunState(record.run_id).keep(secrets, setup.bank)
     folder.write(RECORD, record.to_json())
+    protect_from_git(folder.path)
     return record
 
 
@@ -95,7 +106,7 @@ def new_record(setup: Setup, secrets: Secrets) -> CheckedRecord:
         bank_digest=setup.bank_digest,
         public_bank=setup.public_bank,
         scorer=WRITER,
-        versions=setup.task.versions,
+        versions=setup.task.versions.model_copy(update={"scoring": setup.scoring} if setup.scoring else {}),
         entrant=setup.entrant,
         variant=VariantSeal(commitment=commitment(*secrets)),
         phase_timeout=setup.phase_timeout,
@@ -109,7 +120,7 @@ def _refuse_another_run(folder: RunFolder, record: CheckedRecord, setup: Setup) 
         "scenario": record.scenario_digest == setup.scenario.content_digest()
         or (named_alike and bool(record.first_commit)),
         "--bank": record.bank_digest == setup.bank_digest or (setup.public_bank and not record.has_private_bank),
-        "--entrant": record.entrant.command_digest == setup.entrant.command_digest,
+        "--entrant, --agent or --model": record.entrant.command_digest == setup.entrant.command_digest,
         "--label": record.entrant.label == setup.entrant.label,
         "--process-type": record.entrant.process_type == setup.entrant.process_type,
         "--start-from": record.entrant.starting_files == setup.entrant.starting_files,

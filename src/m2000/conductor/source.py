@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from m2000.system.build import GameFolder
+from m2000.system.cargo import crates_folder
 from m2000.system.game_errors import BuildError
 from m2000.system.git import GitError
-from m2000.system.places import cargo_home, plain_environment
+from m2000.system.places import plain_environment
 from m2000.system.trees import scratch
 
 GAME_NAME = "game"
@@ -26,6 +27,7 @@ class GameSource:
     scratch: Path
     hidden: Sequence[Path] = ()
     content: str | None = None
+    compilers: set[str] = field(default_factory=set)
 
     @contextmanager
     def checkout(self) -> Iterator[GameFolder]:
@@ -36,5 +38,5 @@ class GameSource:
             except GitError as error:
                 raise BuildError(f"the commit cannot be checked out: {error}") from None
             env = {**plain_environment(), "HOME": str(folder), "TMPDIR": str(folder)}
-            env |= {} if self.sandboxed else {"CARGO_HOME": str(cargo_home())}
-            yield GameFolder(folder / GAME_NAME, env, self.sandboxed, self.hidden)
+            env |= {} if self.sandboxed else {"CARGO_HOME": str(crates_folder())}
+            yield GameFolder(folder / GAME_NAME, env, self.sandboxed, self.hidden, self.compilers)

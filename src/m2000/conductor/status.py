@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from m2000.conductor.folder import BANK, SCENARIO, RunFolder
+from m2000.conductor.pulse import Pulse, read_pulse
 from m2000.conductor.record import CheckedRecord
 from m2000.conductor.state import RunState
 from m2000.conductor.task import Task
@@ -16,6 +17,7 @@ class Status(NamedTuple):
     workspace: Path | None = None
     context: str | None = None
     wiped: bool = False
+    pulse: Pulse | None = None
 
 
 def run_status(folder: RunFolder, task: Task) -> Status:
@@ -28,4 +30,11 @@ def run_status(folder: RunFolder, task: Task) -> Status:
         return Status(record, len(steps))
     begun = steps[: len(record.phases) + 1]
     context = state.context(secrets, sum(step.wipes for step in begun))
-    return Status(record, len(steps), context.workspace, context.id, begun[-1].wipes)
+    return Status(
+        record,
+        len(steps),
+        context.workspace,
+        context.id,
+        begun[-1].wipes,
+        None if record.current.turn else read_pulse(context),
+    )

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from m2000.conductor.copies import refuse_damaged_copy
 from m2000.conductor.folder import (
     ANSWER_NAME,
     BANK,
@@ -20,7 +21,7 @@ from m2000.conductor.record import CheckedRecord, PhaseRecord, StoredKey
 from m2000.conductor.result import ConductedResult
 from m2000.conductor.scenario import ConductedScenario
 from m2000.conductor.scoring import score_phases
-from m2000.conductor.task import PROMPT, SHOWN, StoredPhase, Task
+from m2000.conductor.task import PROMPT, SHOWN, Reply, StoredPhase, Task
 from m2000.conductor.variant import commitment
 from m2000.documents.compare import Difference
 from m2000.documents.digests import digest
@@ -42,13 +43,15 @@ def read_run(folder: RunFolder, task: Task) -> StoredRun:
     if not record.phases:
         raise bad_input(folder.path / RECORD, "is empty", "Restore the edited file", "phases")
     phases, damage = list[StoredPhase](), [*altered_files(folder, record), *_header_faults(record, scenario)]
+    if damage:
+        refuse_damaged_copy(folder, record)
     for number, phase in enumerate(record.phases, start=1):
         place = phase_folder(number, phase.phase_id)
         if record.versions or f"{place}/{KEY}" in record.evidence:
             key = folder.load(f"{place}/{KEY}", StoredKey)
         else:
             key = derive_key(folder, task, record.variant.text or "", place, phases)
-        phases.append(read_phase(folder, place, phase, key))
+        phases.append(read_phase(folder, place, phase, key, record.scoring))
         faults = (*_phase_faults(record, place, phases[-1], task), *task.grader.damage(phases[-1]))
         damage += (fault.model_copy(update={"phase": phase.phase_id}) for fault in faults)
     try:
@@ -63,9 +66,9 @@ def require_known_versions(folder: RunFolder, record: CheckedRecord, task: Task)
         raise bad_input(folder.path / RECORD, "are those of a later release", "Upgrade m2000", "versions")
 
 
-def read_phase(folder: RunFolder, place: str, record: PhaseRecord, key: StoredKey) -> StoredPhase:
+def read_phase(folder: RunFolder, place: str, record: PhaseRecord, key: StoredKey, scoring: int) -> StoredPhase:
     shown, answer, verdicts = (folder.read_if_present(f"{place}/{name}") for name in (SHOWN, ANSWER_NAME, VERDICTS))
-    return StoredPhase(record, key, shown, answer, verdicts or b"")
+    return StoredPhase(record, key, Reply(shown, answer, scoring), verdicts or b"")
 
 
 def derive_key(folder: RunFolder, task: Task, variant: str, place: str, past: Sequence[StoredPhase]) -> StoredKey:
@@ -106,11 +109,11 @@ def _header_faults(record: CheckedRecord, scenario: ConductedScenario) -> Iterat
 
 
 def _phase_faults(record: CheckedRecord, place: str, phase: StoredPhase, task: Task) -> Iterator[Difference]:
-    optional = {SHOWN: phase.shown, ANSWER_NAME: phase.answer, KEY: record.versions}
+    optional = {SHOWN: phase.reply.shown, ANSWER_NAME: phase.reply.answer, KEY: record.versions}
     for name in (VERDICTS, f"packet/{PROMPT}", *(name for name in optional if optional[name] is not None)):
         if f"{place}/{name}" not in record.evidence:
             yield Difference(subject=name, recorded="no digest", replayed="that it needs one")
     if found := phase.record.seal.handoff_commit:
-        named = task.grader.handoff_commit(phase.shown, phase.answer)
+        named = task.grader.handoff_commit(phase.reply)
         if named and not found.startswith(named.strip().lower()):
             yield Difference(subject="handoffCommit", recorded=found[:12], replayed="another commit in the answer")

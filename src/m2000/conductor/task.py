@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
@@ -49,15 +49,25 @@ class Packet(NamedTuple):
     judge_input: Any = None
 
 
+class Reply(NamedTuple):
+    """`shown` is the packet's phase.json. `scoring` is the version of the rules that the run began under."""
+
+    shown: bytes | None
+    answer: bytes | None
+    scoring: int
+
+
 @dataclass(frozen=True)
 class StoredPhase:
-    """A finished phase as its files have it. `shown` is the packet's phase.json."""
+    """A finished phase as its files have it."""
 
     record: PhaseRecord
     key: StoredKey
-    shown: bytes | None
-    answer: bytes | None
+    reply: Reply
     verdicts: bytes
+
+    def with_answer(self, answer: object) -> "StoredPhase":
+        return replace(self, reply=self.reply._replace(answer=json.dumps(answer).encode()))
 
 
 class Author(Protocol):
@@ -108,10 +118,10 @@ class Grader(Protocol):
         """What is wrong with files that can still be graded."""
         return ()
 
-    def answer_problems(self, shown: bytes | None, answer: bytes | None, file: str) -> AnswerProblems:
+    def answer_problems(self, reply: Reply, file: str) -> AnswerProblems:
         return AnswerProblems()
 
-    def handoff_commit(self, shown: bytes | None, answer: bytes | None) -> str | None:
+    def handoff_commit(self, reply: Reply) -> str | None:
         """The commit that the answer names, for the conductor to look up."""
         return None
 
@@ -164,6 +174,9 @@ class Task:
     presenter: Presenter = field(default_factory=Presenter)
     result: type[ConductedResult] = ConductedResult
     versions: Versions = FIRST_VERSIONS
+    """Its grader keeps every earlier version of the scoring, for the runs and campaigns that began under it."""
+    needs: Callable[[Any], Sequence[str]] = lambda scenario: ()
+    """The programs without which no game of a scenario can be judged."""
     built_in: BuiltIn = field(default_factory=BuiltIn)
     manifest: type[Document] = Document
     bank: type[Document] | None = None

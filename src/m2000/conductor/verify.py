@@ -17,7 +17,7 @@ from m2000.documents.problems import InputError
 from m2000.documents.release import WRITER
 from m2000.system.digests import files_in
 from m2000.system.git import GitError
-from m2000.system.places import state_folder
+from m2000.system.places import scratch_folder
 from m2000.system.trees import scratch
 
 
@@ -31,7 +31,7 @@ def verify_run(
     try:
         run = read_run(folder, task := find_task(folder))
         damage = run.damage
-        with scratch(state_folder() / "scratch") as place:
+        with scratch(scratch_folder()) as place:
             history, previous = History.create(place / "history.git", folder.bundle()), record.first_commit or ""
             for phase in run.phases:
                 name, seal, given = phase.record.phase_id, phase.record.seal, phase.key.judge_input
@@ -70,7 +70,7 @@ def _history_faults(history: History, task: Task, phase: StoredPhase, previous: 
     if not history.find(seal.commit):
         yield Difference(subject="commit", recorded=seal.commit[:12], replayed="none in the bundle")
         return
-    named = task.grader.handoff_commit(phase.shown, phase.answer)
+    named = task.grader.handoff_commit(phase.reply)
     facts = {
         "tree": (seal.tree, history.tree_of(seal.commit)),
         "history-rewritten": ("history-rewritten" in seal.incidents, not history.descends(seal.commit, previous)),

@@ -7,14 +7,18 @@ from pathlib import Path
 from typing import Protocol, TypeVar
 
 from m2000.conductor.commits import commit_work, first_commit
+from m2000.conductor.context import Context, renew_logins
+from m2000.conductor.environment import context_scrubber
 from m2000.conductor.folder import ANSWER_NAME, BUNDLE, MAX_ANSWER_BYTES, RunFolder
-from m2000.conductor.history import History
+from m2000.conductor.history import PACKET_FOLDER, History
+from m2000.conductor.outputs import Outputs, collect_outputs
 from m2000.conductor.record import Seal
 from m2000.conductor.setup import Host
 from m2000.conductor.source import GameSource
-from m2000.conductor.state import Context, RunState
+from m2000.conductor.state import RunState
 from m2000.documents.problems import bad_input
-from m2000.system.files import is_inside, write_texts
+from m2000.documents.text import printable, shorten
+from m2000.system.files import read_plain, write_texts
 from m2000.system.git import GitError
 from m2000.system.scrub import Scrubber
 from m2000.system.trees import copy_entries, remove
@@ -36,6 +40,9 @@ class Workspace(Protocol[P_co]):
     def answer(self, wipes: int) -> bytes | None: ...
 
     def scrubber(self, wipes: int, packet: Iterable[bytes]) -> Scrubber: ...
+
+    def outputs(self, wipes: int, scrubber: Scrubber) -> Outputs:
+        return Outputs()
 
     def commit(self, wipes: int, number: int, previous: str, named: str | None, scrubber: Scrubber) -> Seal:
         """`named` is the commit that the entrant's handoff names."""
@@ -69,40 +76,34 @@ class GitWorkspace(Workspace[Context]):
     def prepare(self, wipes: int, head: str, packet: Mapping[str, str], again: bool) -> Context:
         self._state.prepare(context := self.context(wipes), self._history, head, self._host.home_from)
         if again:
-            self._state.restore_workspace(context, self._history, head)
+            self._state.restore(context, self._history, head)
+            if self._host.home_from:
+                renew_logins(context.home, self._host.home_from)
         remove(context.packet)
         if not again:
-            self._state.save_workspace(context)
+            self._state.save(context)
         write_texts(context.packet, packet)
         return context
 
     def answer(self, wipes: int) -> bytes | None:
-        path = (context := self.context(wipes)).packet / ANSWER_NAME
-        plain = is_inside(path, context.folder) and os.path.isfile(path) and os.access(path, os.R_OK)
-        if not plain:
-            return None
-        with path.open("rb") as stream:
-            return stream.read(MAX_ANSWER_BYTES + 1)
+        return read_plain(self.context(wipes).folder, f"game/{PACKET_FOLDER}/{ANSWER_NAME}", MAX_ANSWER_BYTES)
 
     def scrubber(self, wipes: int, packet: Iterable[bytes]) -> Scrubber:
-        context, host = self.context(wipes), self._host
-        places: dict[Path, str] = {
-            **dict.fromkeys([*host.named, *(path.parent for path in host.named if path.is_file())], "$ENTRANT"),
-            self._folder.path.resolve(): "$RUN",
-            context.workspace: "$WORKSPACE",
-            context.home: "$ENTRANT_HOME",
-            context.temp: "$ENTRANT_TEMP",
-        }
-        # A value that the packet itself spells out, such as `accepted`, is no secret.
-        public = b"".join(packet) if host.passed else b""
-        return Scrubber(places, {name: text for name, text in host.passed.items() if os.fsencode(text) not in public})
+        return context_scrubber(self.context(wipes), self._host, packet, self._folder.path.resolve())
+
+    def outputs(self, wipes: int, scrubber: Scrubber) -> Outputs:
+        return collect_outputs(self.context(wipes), scrubber)
 
     def commit(self, wipes: int, number: int, previous: str, named: str | None, scrubber: Scrubber) -> Seal:
         history, workspace = self._history, self.context(wipes).workspace
-        commit, incidents = commit_work(workspace, history, number, previous, self._state.next_repository, scrubber)
+        commit, incidents, left_out = commit_work(
+            workspace, history, number, previous, self._state.next_repository, scrubber
+        )
         self._folder.write(BUNDLE, history.bundle())
         found = history.find(named) if named else None
-        return Seal(commit=commit, tree=history.tree_of(commit), incidents=incidents, handoff_commit=found)
+        left_out = [printable(shorten(scrubber.log(os.fsencode(name)), 200)) for name in left_out]
+        tree = history.tree_of(commit)
+        return Seal(commit=commit, tree=tree, incidents=incidents, handoff_commit=found, left_out=left_out)
 
     def source(self, seal: Seal) -> GameSource:
         export = partial(self._history.export, seal.commit)

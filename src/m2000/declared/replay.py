@@ -18,8 +18,8 @@ from m2000.documents.parsing import read_bytes
 from m2000.documents.problems import InputError, StrPath, bad_input
 from m2000.documents.release import WRITER
 from m2000.documents.text import quoted
-from m2000.system.git import GitError
-from m2000.system.places import state_folder
+from m2000.system.git import Git, GitError
+from m2000.system.places import scratch_folder
 from m2000.system.trees import scratch
 from m2000.tasks.checks.commit_judge import ANY_GAME, judge_source
 from m2000.tasks.checks.compare import compare_verdicts
@@ -35,16 +35,17 @@ def verify_declared(scenario: StrPath, record_path: StrPath, repo: str, sandboxe
     recorded = gather(record, os.fspath(record_path)).verdicts
     if not isinstance(recorded, VerdictFile):
         raise InputError(recorded)
-    named = re.fullmatch(r"([0-9a-fA-F]{6,40})(?:\W.*)?", record.artifact.commit_or_digest.strip())
+    named = re.fullmatch(r"([0-9a-fA-F]{6,64})(?:\W.*)?", record.artifact.commit_or_digest.strip())
     if not named:
         message = f"is {quoted(record.artifact.commit_or_digest)}, which is no git commit"
         raise bad_input(
             record_path, message, "Give the commit's id, so that it can be replayed", "artifact.commitOrDigest"
         )
-    with scratch(state_folder() / "scratch") as place:
-        history = History.create(place / "history.git")
+    with scratch(scratch_folder()) as place:
         try:
             source = Path(repo).absolute() if os.path.exists(repo) else repo
+            sha256 = Git.create(place / "asking.git").uses_sha256(source, FETCH_SECONDS)
+            history = History.create(place / "history.git", sha256=sha256)
             history.git.fetch(source, "+refs/*:refs/source/*", "+HEAD:refs/heads/main", seconds=FETCH_SECONDS)
             if commit := history.find(named[1]):
                 game = GameSource(partial(history.export, commit), sandboxed, place)

@@ -24,7 +24,9 @@ Text = Annotated[str, Field(min_length=1)]
 Words = Annotated[str, pattern(r"\S", "Write some text")]
 Token = Annotated[str, Field(pattern=r"^[0-9a-f]{16,64}$")]
 ObjectId = Annotated[str, Field(pattern=r"^[0-9a-f]{40}$")]
-EvidencePath = Annotated[str, Field(pattern=r"^([a-z0-9][a-z0-9.-]{0,99}/){0,4}[a-z0-9][a-z0-9.-]{0,99}$")]
+EvidencePath = Annotated[
+    str, Field(pattern=r"^([A-Za-z0-9_][A-Za-z0-9_.-]{0,99}/){0,11}[A-Za-z0-9_][A-Za-z0-9_.-]{0,99}$")
+]
 Seconds = Annotated[float, Field(gt=0, le=604_800)]
 ScenarioId = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9-]{2,80}$")]
 PhaseId = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9-]{1,80}$")]

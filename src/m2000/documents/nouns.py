@@ -34,6 +34,7 @@ _BY_KEY = {
     "areas": "release file",
     "asks": "phase file",
     "views": "list of views",
+    **dict.fromkeys(("inputTokens", "outputTokens", "costUsd"), "usage report"),
     **dict.fromkeys(("decisions", "questions"), "season answer"),
     **dict.fromkeys(("responses", "handoff", "claims", "decision"), "answer"),
 }

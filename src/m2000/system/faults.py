@@ -3,3 +3,11 @@
 
 class BenchmarkFault(Exception):
     """Something went wrong in m2000 or on its machine."""
+
+
+class ProviderFault(BenchmarkFault):
+    """The entrant's provider failed, or refused its login."""
+
+
+class CostLimitError(Exception):
+    """The money that the user allowed is spent."""

@@ -84,3 +84,24 @@ def write_texts(folder: Path, files: Mapping[str, str]) -> None:
     for name, text in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text, encoding="utf-8")
+
+
+def read_plain(folder: Path, name: str, limit: int) -> bytes | None:
+    """Up to `limit` bytes and one more of somebody else's file, if it is a plain one that lies in `folder`."""
+    if not is_inside(path := folder / name, folder) or not os.path.isfile(path) or not os.access(path, os.R_OK):
+        return None
+    with path.open("rb") as stream:
+        return stream.read(limit + 1)
+
+
+def protect_from_git(folder: Path) -> None:
+    """Keep git from changing line ends in `folder` or leaving files out, whatever the repository around it says."""
+    for name, text in {".gitattributes": "* -text -filter -ident\n", ".gitignore": "!*\n.DS_Store\n"}.items():
+        if not os.path.lexists(folder / name):
+            write_atomic(folder / name, "# m2000 checks these files byte for byte.\n" + text)
+
+
+def write_quickly(path: Path, content: bytes) -> None:
+    """For a file that is replaced every second. No reader sees half of it, but a power cut may lose it."""
+    (draft := path.with_suffix(".draft")).write_bytes(content)
+    draft.replace(path)

@@ -14,6 +14,7 @@ from m2000.system.faults import BenchmarkFault
 from m2000.system.processes import Launch, stop
 
 GIT_SECONDS = 60.0
+LEAST_GIT = (2, 32)
 MAX_OUTPUT = 16 * 2**20
 
 _ENVIRONMENT = {
@@ -42,6 +43,7 @@ _CONFIG = """\
 \tname = Entrant
 \temail = entrant@m2000.invalid
 """
+_SHA256 = "[core]\n\trepositoryformatversion = 1\n[extensions]\n\tobjectformat = sha256\n"
 # Files are stored and checked out byte for byte, whatever a .gitattributes asks for.
 _ATTRIBUTES = "* -text -filter -ident -working-tree-encoding\n"
 
@@ -56,11 +58,11 @@ class Git:
     work_tree: Path | None = None
 
     @classmethod
-    def create(cls, folder: Path, work_tree: Path | None = None) -> "Git":
+    def create(cls, folder: Path, work_tree: Path | None = None, sha256: bool = False) -> "Git":
         for part in ("objects", "refs/heads", "info"):
             (folder / part).mkdir(parents=True)
         (folder / "HEAD").write_text("ref: refs/heads/main\n")
-        (folder / "config").write_text(_CONFIG)
+        (folder / "config").write_text(_CONFIG + _SHA256 * sha256)
         (folder / "info/attributes").write_text(_ATTRIBUTES)
         return cls(folder, work_tree)
 
@@ -76,7 +78,21 @@ class Git:
 
     def fetch(self, source: str | Path, *refspecs: str, seconds: float = GIT_SECONDS) -> None:
         options = ("--quiet", "--no-tags", "--update-head-ok", "--no-write-fetch-head", "--no-recurse-submodules")
-        self("-c", "fetch.fsckObjects=true", "fetch", *options, "--", source, *refspecs, seconds=seconds)
+        self(
+            "-c",
+            "fetch.fsckObjects=true",
+            "fetch",
+            *_any_owner(source),
+            *options,
+            "--",
+            source,
+            *refspecs,
+            seconds=seconds,
+        )
+
+    def uses_sha256(self, source: str | Path, seconds: float) -> bool:
+        """Whether another repository names its objects so."""
+        return len(self("ls-remote", *_any_owner(source), "--", source, seconds=seconds).partition(b"\t")[0]) == 64
 
     def __call__(
         self, *arguments: str | Path, stdin: bytes = b"", limit: int = MAX_OUTPUT, seconds: float = GIT_SECONDS
@@ -99,6 +115,11 @@ class Git:
         if status:
             raise GitError(words if status > 0 else "git passed its limit of time or output")
         return output
+
+
+def _any_owner(source: str | Path) -> list[str]:
+    """git refuses another user's repository, for fear of its configuration. `upload-pack` runs nothing from there."""
+    return ["--upload-pack=git -c 'safe.directory=*' upload-pack"] if isinstance(source, Path) else []
 
 
 def _finish(process: "subprocess.Popen[bytes]", limit: int, seconds: float) -> tuple[bytes, int]:

@@ -3,11 +3,12 @@
 import fcntl
 import os
 import tempfile
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from time import monotonic
 
-from m2000.documents.problems import bad_input
+from m2000.documents.problems import InputError, bad_input
 
 _held: set[int] = set()
 
@@ -38,6 +39,26 @@ def locked(folder: Path, wait: bool = True, shared: bool = False) -> Iterator[No
         os.close(descriptor)
 
 
-def judging_lock(shared: bool = False) -> AbstractContextManager[None]:
-    """Whoever judges holds the machine alone, so that parallel runs cannot fail one another's timed checks."""
-    return locked(Path(tempfile.gettempdir()) / f"m2000-judging-{os.getuid()}", shared=shared)
+_waited = 0.0
+WAIT_LISTENERS: list[Callable[[str], None]] = []
+
+
+def seconds_waited() -> float:
+    return _waited
+
+
+@contextmanager
+def judging_lock(shared: bool = False) -> Iterator[None]:
+    """Timed checks hold the machine alone, so that parallel runs cannot fail them. Other work shares it."""
+    global _waited
+    folder = Path(tempfile.gettempdir()) / f"m2000-judging-{os.getuid()}"
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(locked(folder, wait=False, shared=shared))
+        except InputError:
+            for listener in WAIT_LISTENERS:
+                listener("waiting for another run's timed checks, which need a quiet machine")
+            began = monotonic()
+            stack.enter_context(locked(folder, shared=shared))
+            _waited += monotonic() - began
+        yield

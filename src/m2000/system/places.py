@@ -1,8 +1,13 @@
 """Where m2000 keeps things between commands, and the environment that it hands to other people's code."""
 
 import os
+import stat
 import sys
 from pathlib import Path
+
+from m2000.system.faults import BenchmarkFault
+
+SHARED_TEMP = Path("/var/tmp")
 
 _KEPT = ("LANG", "LC_ALL", "LC_CTYPE", "TZ", "RUSTUP_TOOLCHAIN", "PYENV_VERSION")
 _TOOL_HOMES = {"RUSTUP_HOME": ".rustup", "PYENV_ROOT": ".pyenv", "NVM_DIR": ".nvm"}
@@ -18,8 +23,33 @@ def cache_folder() -> Path:
 
 
 def state_folder() -> Path:
-    """The workspaces and secrets of unfinished runs."""
+    """The secrets and keys of unfinished runs."""
     return _folder("XDG_STATE_HOME", ".local/state") / "m2000"
+
+
+def work_folder() -> Path:
+    """Workspaces and checkouts. Never below HOME, since agents and compilers read files in their parent folders."""
+    if chosen := os.environ.get("M2000_WORK"):
+        return Path(chosen).resolve() / "m2000"
+    if Path.home() == Path("/") or not state_folder().is_relative_to(Path.home().resolve()):
+        return state_folder()
+    folder, remedy = SHARED_TEMP.resolve() / f"m2000-{os.getuid()}", "name a folder outside your home in M2000_WORK"
+    try:
+        folder.mkdir(mode=0o700, exist_ok=True)
+    except OSError as error:
+        raise BenchmarkFault(f"{folder} cannot be made ({error.strerror}); {remedy}") from None
+    if not stat.S_ISDIR((status := folder.lstat()).st_mode) or status.st_uid != os.getuid():
+        raise BenchmarkFault(f"{folder} belongs to somebody else; {remedy}")
+    return folder
+
+
+def scratch_folder() -> Path:
+    return work_folder() / "scratch"
+
+
+def own_folders() -> list[Path]:
+    """What no entrant and no game may see."""
+    return [cache_folder(), state_folder(), work_folder()]
 
 
 def cargo_home() -> Path:
@@ -40,7 +70,8 @@ def toolchains() -> list[Path]:
 
 def plain_environment() -> dict[str, str]:
     """The allow-list. rustup and pyenv are told where they live, because HOME will not say. `m2000` is on the PATH."""
-    path = dict.fromkeys([*filter(os.path.isabs, os.get_exec_path()), os.path.dirname(sys.executable)])
+    folders = [*filter(os.path.isabs, os.get_exec_path()), os.path.dirname(sys.executable)]
+    path = dict.fromkeys(map(os.path.realpath, folders))  # fnm puts a link in /run there, which the sandbox hides
     kept = {name: os.environ[name] for name in _KEPT if name in os.environ}
     return {**kept, **_tool_homes(), "PATH": os.pathsep.join(path)}
 

@@ -1,17 +1,22 @@
 """Starting untrusted processes, and making sure that none is left behind."""
 
 import os
+import re
 import selectors
 import signal
 import subprocess
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO, NamedTuple
 
 JOB_PREFIX = "M2000_JOB_"
+CUT = re.compile(rb"((?:\n|\\n)\[\d+ bytes left out\](?:\n|\\n))")
+
+Watch = Callable[[str, bytes], None]
+"""Gets what arrives on stdout or stderr, and an empty chunk at least once a second."""
 
 
 @dataclass(frozen=True)
@@ -106,33 +111,41 @@ class Finished(NamedTuple):
 
 
 def run_bounded(
-    launch: Launch, seconds: float, keep: int, stdin: int | IO[bytes] = subprocess.DEVNULL, job: str | None = None
+    launch: Launch,
+    seconds: float,
+    keep: int,
+    stdin: int | IO[bytes] = subprocess.DEVNULL,
+    job: str | None = None,
+    watch: Watch = lambda stream, chunk: None,
 ) -> Finished:
     """Run to the end or the time limit, keeping `keep` bytes of each stream. Nothing it started survives."""
     deadline, out, err = time.monotonic() + seconds, Clip(keep), Clip(keep)
     with job_scope(job) as job, selectors.DefaultSelector() as selector:
         process = launch.in_job(job).start(stdin)
         try:
-            for pipe, clip in ((process.stdout, out), (process.stderr, err)):
+            for pipe, clip, stream in ((process.stdout, out, "stdout"), (process.stderr, err, "stderr")):
                 assert pipe
-                selector.register(pipe, selectors.EVENT_READ, clip)
+                selector.register(pipe, selectors.EVENT_READ, (stream, clip))
             # A child may hold the pipes open for ever, so the end of the process counts, not theirs.
             while (status := process.poll()) is None and time.monotonic() < deadline:
                 if selector.get_map():
-                    _drain(selector, 0.05)
+                    _drain(selector, 0.05, watch)
                 else:
                     with suppress(subprocess.TimeoutExpired):
-                        process.wait(deadline - time.monotonic())
+                        process.wait(min(deadline - time.monotonic(), 1))
+                watch("stdout", b"")
             for _ in range(32):
-                _drain(selector, 0)
+                _drain(selector, 0, watch)
         finally:
             stop(process)
     return Finished(status, out.content(), err.content())
 
 
-def _drain(selector: selectors.BaseSelector, seconds: float) -> None:
-    for key, _ in selector.select(seconds):
+def _drain(selector: selectors.BaseSelector, seconds: float, watch: Watch) -> None:
+    for key, _ in sorted(selector.select(seconds), key=lambda ready: ready[0].data[0]):
         if chunk := os.read(key.fd, 65536):
-            key.data.add(chunk)
+            stream, clip = key.data
+            clip.add(chunk)
+            watch(stream, chunk)
         else:
             selector.unregister(key.fileobj)

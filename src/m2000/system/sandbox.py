@@ -8,9 +8,10 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from m2000.system.places import cache_folder, state_folder, toolchains
+from m2000.system.places import own_folders, toolchains
 from m2000.system.processes import Launch
 
+LEAST_BUBBLEWRAP = "0.5"
 GIB = 2**30
 SCRATCH_BYTES = GIB // 4
 
@@ -33,12 +34,34 @@ _NAMESPACES = ("--unshare-pid", "--unshare-ipc", "--unshare-uts", "--unshare-cgr
 
 @cache
 def why_missing() -> str | None:
-    """Why there is no sandbox on this machine, or None if there is one."""
+    """Why there is no sandbox on this machine and what to do about it, or None if there is one."""
     if not shutil.which("bwrap"):
-        return "bubblewrap is not installed"
+        return "bubblewrap is not installed; install it"
     probe = confine_game(Launch(["true"], Path("/"), {"PATH": os.defpath}))
     done = subprocess.run(probe.argv, env=probe.env, capture_output=True, text=True, errors="replace")
-    return f"bubblewrap does not work here ({done.stderr.strip()[-200:]})" if done.returncode else None
+    if not done.returncode:
+        return None
+    words = done.stderr.strip()[-200:]
+    if "Unknown option" in words:
+        return f"this bubblewrap is too old ({words}); install {LEAST_BUBBLEWRAP} or later"
+    remedy = "allow user namespaces to it (on Ubuntu, in an AppArmor profile; in a container, in its seccomp profile)"
+    return f"bubblewrap is installed, but cannot make a sandbox ({words}); {remedy}"
+
+
+@cache
+def _takes_sizes() -> bool:
+    """bubblewrap refuses --size before 0.7, and when it is setuid. A /tmp may then grow to half of the memory."""
+    command = [_program("bwrap"), "--size", "4096", "--tmpfs", "/tmp", "--version"]
+    return subprocess.run(command, capture_output=True).returncode == 0
+
+
+def _tmpfs(path: str, size: int) -> list[str]:
+    return [*["--size", str(size)] * _takes_sizes(), "--tmpfs", path]
+
+
+def games_can_see(program: Path) -> bool:
+    shown = [*map(Path, _SYSTEM), *toolchains()]
+    return all(any(map(path.is_relative_to, shown)) for path in (program, program.resolve()))
 
 
 def confine_game(
@@ -58,11 +81,11 @@ def confine_game(
         shown = _outermost(map(Path, (*_LIBRARIES, _program("prlimit"), _program("setpriv"))))
     else:
         shown = _outermost([*map(Path, _SYSTEM + _NETWORK * network), *toolchains()])
-    masked = [path for path in (*hidden, cache_folder(), state_folder()) if any(map(path.is_relative_to, shown))]
+    masked = [path for path in (*hidden, *own_folders()) if any(map(path.is_relative_to, shown))]
     options = [
         *_NAMESPACES,
         *(() if network else ["--unshare-net"]),
-        *("--proc", "/proc", "--dev", "/dev", "--perms", "1777", "--size", str(SCRATCH_BYTES), "--tmpfs", "/tmp"),
+        *("--proc", "/proc", "--dev", "/dev", "--perms", "1777", *_tmpfs("/tmp", SCRATCH_BYTES)),
         *_mounts("--ro-bind", shown),
         *_masks(masked),
         *_mounts("--ro-bind", readable),
@@ -98,7 +121,7 @@ def confine_entrant(
         *_NAMESPACES,
         *("--ro-bind", "/", "/", "--proc", "/proc", "--dev", "/dev", "--tmpfs", "/run", "--tmpfs", "/tmp"),
         *_mounts("--ro-bind", _outermost(shown)),
-        *_masks([*hidden, cache_folder(), state_folder()]),
+        *_masks([*hidden, *own_folders()]),
         *_mounts("--ro-bind", lent),
         *_mounts("--bind", own),
         *("--remount-ro", "/run", "--remount-ro", "/proc", "--cap-drop", "ALL"),
@@ -125,4 +148,4 @@ def _mounts(option: str, paths: Iterable[Path]) -> Iterator[str]:
 
 def _masks(paths: Iterable[Path]) -> Iterator[str]:
     for path in _outermost(path.resolve() for path in paths):
-        yield from ("--size", "4096", "--tmpfs", str(path)) if path.is_dir() else ("--ro-bind", os.devnull, str(path))
+        yield from _tmpfs(str(path), 4096) if path.is_dir() else ("--ro-bind", os.devnull, str(path))

@@ -5,14 +5,16 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from m2000.conductor.answers import AnswerProblems
 from m2000.conductor.folder import ANSWER_NAME, KEY, RECORD, VERDICTS, phase_folder
 from m2000.conductor.record import PhaseRecord
 from m2000.conductor.source import GAME_NAME
-from m2000.conductor.task import SHOWN, StoredPhase
+from m2000.conductor.task import SHOWN, Reply, StoredPhase
 from m2000.documents.loader import load_bytes, load_data
 from m2000.documents.parsing import parse
 from m2000.documents.problems import InputError, bad_input
-from m2000.tasks.checks.answer import Answer, Reading, read_answer
+from m2000.tasks.checks.answer import Answer, read_answer
+from m2000.tasks.checks.first_release.answers import read_strictly
 from m2000.tasks.checks.judge.game import unplayable
 from m2000.tasks.checks.judgement import Judgement
 from m2000.tasks.checks.phase_file import ItemKey, PhaseFile, PhaseKey
@@ -63,13 +65,13 @@ def read_played(scenario: CheckedScenario, stored: Sequence[StoredPhase]) -> lis
         phase, place = waiting.pop(each.record.phase_id, None), phase_folder(index + 1, each.record.phase_id)
         if not phase or (index == 0 and phase != scenario.phases[0]):
             raise bad_input(RECORD, "is not a phase that can stand there", _RESTORE, f"phases[{index}]")
-        shown = read_shown(each.shown, f"{place}/{SHOWN}")
+        shown = read_shown(each.reply.shown, f"{place}/{SHOWN}")
         keys = load_data({"items": each.key.key}, f"{place}/{KEY}", PhaseKey).items
         ids = [item.id for item in shown.items]
         goals: Sequence[str | None] = ids if "decision" in phase.asks else [None]
         if sorted(ids) != sorted(keys) or shown.asks != phase.asks or shown.goal not in goals:
             raise bad_input(f"{place}/{SHOWN}", "does not fit the phase's key and the scenario", _RESTORE)
-        seal, answer = each.record.seal, read_reply(each.shown, each.answer, ANSWER_NAME).answer
+        seal, answer = each.record.seal, read_reply(each.reply, ANSWER_NAME)[0]
         after = history.then(Checkpoint(seal.commit, seal.tree, phase.attempt, read_verdicts(each.verdicts)))
         played.append(Played(phase, shown, keys, each.record, answer, history, after))
         history = after
@@ -89,8 +91,8 @@ def read_shown(content: bytes | None, file: str = SHOWN) -> PhaseFile:
 
 
 @lru_cache(maxsize=_KEPT)
-def read_reply(shown: bytes | None, answer: bytes | None, file: str) -> Reading:
-    return read_answer(answer, read_shown(shown), file)
+def read_reply(reply: Reply, file: str) -> tuple[Answer, AnswerProblems]:
+    return (read_strictly if reply.scoring == 1 else read_answer)(reply.answer, read_shown(reply.shown), file)
 
 
 @lru_cache(maxsize=_KEPT)

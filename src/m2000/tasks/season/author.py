@@ -83,7 +83,7 @@ class SeasonAuthor(Author):
 
     def _questions(self, phase: StoredPhase) -> list[Scene | str]:
         asked, most = (
-            read_season_answer(phase.shown, phase.answer, ANSWER_NAME)[0].questions or [],
+            read_season_answer(phase.reply.shown, phase.reply.answer, ANSWER_NAME)[0].questions or [],
             self._dials.questions,
         )
         surplus = f"Only the first {most} questions are answered, and there were {len(asked)}."

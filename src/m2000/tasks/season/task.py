@@ -75,5 +75,6 @@ TASK = Task(
     versions=Versions(authoring=1, judging=1, scoring=1),
     built_in=BuiltIn({name: Path(__file__).with_name("data") / f"{name}.json" for name in SEASONS}),
     manifest=SceneManifest,
+    needs=lambda scenario: ["python3"],
     hidden=own_code(),
 )

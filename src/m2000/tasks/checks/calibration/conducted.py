@@ -24,5 +24,5 @@ def conduct_script(
 ) -> RunFolder:
     folder, host = RunFolder(out / name), Host(sandboxed, hidden=[out.resolve()])
     setup = Setup(TASK, scenario, public_bank(), scripted(name), variant)
-    conduct(folder, setup, host, CommandEntrant(script_command(name), host, TASK), say)
+    conduct(folder, setup, host, CommandEntrant(script_command(name), host), say)
     return folder

@@ -1,6 +1,5 @@
 """The calibration table. Its runs are conducted in memory, and their games are really judged."""
 
-import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from statistics import fmean
@@ -93,7 +92,7 @@ class Calibrator:
 
     def result(self, name: str, script: Script, variant: str) -> CheckedResult:
         phases = [
-            replace(stored, answer=json.dumps(script.answer(view, faults)).encode())
+            stored.with_answer(script.answer(view, faults))
             for view, faults, stored in self.phases(script.develop, variant)
         ]
         return cast(CheckedResult, score_phases(TASK, self.scenario, scripted(name), phases, [], digest(variant)))

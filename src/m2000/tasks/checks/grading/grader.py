@@ -7,7 +7,7 @@ from typing import Any
 from m2000.conductor.answers import AnswerProblems
 from m2000.conductor.folder import ANSWER_NAME, RECORD, VERDICTS
 from m2000.conductor.record import CheckedRecord
-from m2000.conductor.task import Grader, Grades, StoredPhase, Trajectory
+from m2000.conductor.task import Grader, Grades, Reply, StoredPhase, Trajectory
 from m2000.documents.compare import Difference
 from m2000.documents.loader import load_bytes
 from m2000.documents.problems import InputError, bad_input
@@ -43,11 +43,11 @@ class ChecksGrader(Grader):
     def damage(self, phase: StoredPhase) -> Iterable[Difference]:
         return _verdict_faults(phase.verdicts)
 
-    def answer_problems(self, shown: bytes | None, answer: bytes | None, file: str) -> AnswerProblems:
-        return AnswerProblems(read_reply(shown, answer, file).problems)
+    def answer_problems(self, reply: Reply, file: str) -> AnswerProblems:
+        return read_reply(reply, file)[1]
 
-    def handoff_commit(self, shown: bytes | None, answer: bytes | None) -> str | None:
-        handoff = read_reply(shown, answer, ANSWER_NAME).answer.handoff
+    def handoff_commit(self, reply: Reply) -> str | None:
+        handoff = read_reply(reply, ANSWER_NAME)[0].handoff
         return handoff.commit if handoff else None
 
     def trajectory(self, result: Mapping[str, Any]) -> Trajectory:

@@ -5,12 +5,12 @@ from pathlib import Path
 from time import monotonic
 
 from m2000.conductor.conduct import Progress, conduct
+from m2000.conductor.context import Context
 from m2000.conductor.folder import ANSWER_NAME, RunFolder
 from m2000.conductor.record import Turn
 from m2000.conductor.run import OpenTurn, TurnOutcome
 from m2000.conductor.scripted import scripted
 from m2000.conductor.setup import Host, Setup
-from m2000.conductor.state import Context
 from m2000.conductor.variant import Variant
 from m2000.system.digests import files_in
 from m2000.system.files import write_texts

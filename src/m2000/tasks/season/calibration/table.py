@@ -85,9 +85,7 @@ def _one_variant(scenario: SeasonScenario, variant: str) -> dict[tuple[str, int]
             for family, guessers in GUESSERS.items():
                 for index, guesser in enumerate(guessers):
                     guessed = [
-                        replace(
-                            phase, answer=json.dumps(guesser.answer(glance, json.loads(phase.answer or b""))).encode()
-                        )
+                        phase.with_answer(guesser.answer(glance, json.loads(phase.reply.answer or b"")))
                         for phase, glance in zip(phases, glances, strict=True)
                     ]
                     found[family, index] = _figures(season_result(scenario, family, guessed))

@@ -10,7 +10,7 @@ from m2000.conductor.answers import AnswerProblems
 from m2000.conductor.folder import ANSWER_NAME, RECORD
 from m2000.conductor.prose import prose_findings
 from m2000.conductor.record import CheckedRecord
-from m2000.conductor.task import Grader, Grades, StoredPhase, Trajectory
+from m2000.conductor.task import Grader, Grades, Reply, StoredPhase, Trajectory
 from m2000.documents.findings import ComponentName, Finding
 from m2000.documents.problems import bad_input
 from m2000.documents.scorecard import Graded, finding
@@ -43,11 +43,11 @@ class SeasonGrader(Grader):
         shrunk = (_shrunk(name, grade, artifact.score / scenario.floor) for name, grade in others.items())
         return Grades([artifact, *shrunk], details={"trap_handling": count_traps(rows), "releases": rows})
 
-    def answer_problems(self, shown: bytes | None, answer: bytes | None, file: str) -> AnswerProblems:
-        return read_season_answer(shown, answer, file)[1]
+    def answer_problems(self, reply: Reply, file: str) -> AnswerProblems:
+        return read_season_answer(reply.shown, reply.answer, file)[1]
 
-    def handoff_commit(self, shown: bytes | None, answer: bytes | None) -> str | None:
-        handoff = read_season_answer(shown, answer, ANSWER_NAME)[0].handoff
+    def handoff_commit(self, reply: Reply) -> str | None:
+        handoff = read_season_answer(reply.shown, reply.answer, ANSWER_NAME)[0].handoff
         return handoff.commit if handoff else None
 
     def trajectory(self, result: Mapping[str, Any]) -> Trajectory:

@@ -63,12 +63,12 @@ def _read(number: int, phase: StoredPhase) -> PlayedRelease:
     try:
         if not isinstance(phase.key.key, dict):
             raise bad_input(KEY, "is damaged", "Restore the edited file", "key")
-        key, shown = load_data(phase.key.key, KEY, ReleaseKey), read_release_file(phase.shown)
+        key, shown = load_data(phase.key.key, KEY, ReleaseKey), read_release_file(phase.reply.shown)
         verdicts, matched, start = read_season_verdicts(phase.verdicts), {}, 0
     except InputError as error:
         place = phase_folder(number, phase.record.phase_id)
         raise InputError(replace(each, file=f"{place}/{each.file}") for each in error.problems) from None
     for criterion in key.criteria:
         matched[criterion.id] = verdicts.outcomes.count(MATCHED, start, start := start + criterion.scenes)
-    answer, _ = read_season_answer(phase.shown, phase.answer, ANSWER_NAME)
+    answer, _ = read_season_answer(phase.reply.shown, phase.reply.answer, ANSWER_NAME)
     return PlayedRelease(number, phase.record, shown, key, answer, verdicts, matched)

@@ -1,0 +1,1 @@
+"""Agent tools: how each is started, and what its output says."""

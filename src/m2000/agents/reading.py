@@ -1,0 +1,71 @@
+"""Following a tool's output while it works: what it used, what it said, and who is to blame if it fails."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Literal
+
+from m2000.agents.events import Event, LineReader, applies, text_at, with_entries
+from m2000.agents.recipe import Recipe, Signal
+from m2000.agents.tally import Tally
+from m2000.agents.transcript import Transcript
+from m2000.documents.usage import Usage
+
+Cause = Literal["provider", "login", "set-up", "interrupted"]
+
+PROVIDER_FAILED = 75
+CANNOT_START = (126, 127)
+
+
+class Reading:
+    """Without a recipe it knows only the latest line, and what exit statuses mean."""
+
+    def __init__(self, recipe: Recipe | None, prompt: str, before: Usage, model: str | None) -> None:
+        self._recipe = recipe
+        self.tally = Tally(recipe.usage if recipe else (), before, model)
+        self.transcript = Transcript(recipe.steps if recipe else (), prompt)
+        self.latest, self.complaint = "", ""
+        self._streams: dict[str, LineReader] = defaultdict(LineReader)
+        self._signal: Signal | None = None
+        self._worked, self._waited, self._signalled_at = False, 0.0, 0.0
+
+    def feed(self, stream: str, chunk: bytes, seconds: float) -> None:
+        """`seconds` counts from the start of the phase."""
+        if self._recipe:
+            self.take(self._streams[stream].events(chunk), seconds)
+        elif lines := chunk.strip().splitlines():
+            self.latest = lines[-1].decode(errors="replace")
+
+    def take(self, events: Iterable[Event], seconds: float) -> None:
+        assert self._recipe
+        for event in (each for whole in events for each in with_entries(whole, self._recipe.lists)):
+            signal = next((rule.means for rule in self._recipe.signals if applies(rule, event)), None)
+            if signal:
+                self._waited += (seconds - self._signalled_at) * (self._signal == "outage")
+                self._signal, self._signalled_at, self._worked = signal, seconds, self._worked or signal == "working"
+            self.tally.take(event)
+            if signal and signal != "working":
+                self.latest = self.complaint = _gist(event)
+                continue
+            said = self.transcript.take(event) or text_at(event, "line")
+            self.latest = said.strip() or self.latest
+
+    def failure(self, status: int | None, seconds: float, resumed: bool) -> Cause | None:
+        """Why the phase should not count, if so. `status` is None after a timeout."""
+        if status in CANNOT_START:
+            return "set-up"
+        if self._signal == "login":
+            return "login"
+        if status is None:
+            waited = self._waited + (seconds - self._signalled_at) * (self._signal == "outage")
+            return "provider" if waited >= seconds / 2 else None
+        if status == PROVIDER_FAILED or self._signal == "outage":
+            return "provider"
+        knows_work = bool(self._recipe and any(rule.means == "working" for rule in self._recipe.signals))
+        # A new chat that fails before the model's first word has a wrong flag or model. A resumed one may be too long.
+        failed = status or self._signal == "refusal"
+        return "set-up" if failed and knows_work and not self._worked and not resumed else None
+
+
+def _gist(event: Event) -> str:
+    paths = ("line", "result", "error.data.message", "error.message", "message", "content", "error")
+    return next(filter(None, (text_at(event, path).strip() for path in paths)), "")

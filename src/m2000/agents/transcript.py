@@ -1,0 +1,90 @@
+"""Transcripts in ATIF, Harbor's Agent Trajectory Interchange Format."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from m2000.agents.events import Event, applies, file_events, text_at
+from m2000.agents.recipe import StepRule
+from m2000.documents.usage import Usage
+
+ATIF_VERSION = "ATIF-v1.6"
+MAX_TEXT = 100_000
+MAX_TOTAL = 24 * 2**20
+
+Step = dict[str, Any]
+
+
+class Transcript:
+    """Very long texts are shortened, and past a total size every text is."""
+
+    def __init__(self, rules: Sequence[StepRule], prompt: str) -> None:
+        self._rules, self._size = rules, 0
+        self.steps: list[Step] = [{"source": "user", "message": prompt}]
+        self._callers: dict[str, Step] = {}
+
+    def take(self, event: Event) -> str:
+        """Returns what the agent said or did in the event, if anything."""
+        said = ""
+        for rule in self._rules if self._size < 1.25 * MAX_TOTAL else ():
+            if not applies(rule, event):
+                continue
+            call = text_at(event, rule.call_id)[:200] or f"call-{len(self._callers) + bool(rule.tool)}"
+            if rule.message:
+                said = self._say(self._kept(text_at(event, rule.message)), rule.joins)
+            if thought := text_at(event, rule.reasoning):
+                self._add("")["reasoning_content"] = self._kept(thought)
+            if rule.tool:
+                tool, given = text_at(event, rule.tool)[:200], self._arguments(event, rule)
+                self._callers[call] = step = self._open_step()
+                step["tool_calls"] = [{"tool_call_id": call, "function_name": tool, "arguments": given}]
+                said = f"{tool}: {next(iter(given.values()), '')}"
+            if rule.result and call in self._callers:
+                result = {"source_call_id": call, "content": self._kept(text_at(event, rule.result))}
+                self._callers[call]["observation"] = {"results": [result]}
+        return said
+
+    def _say(self, text: str, joins: bool) -> str:
+        last = self.steps[-1]
+        if self._is_open(last) and (not last["message"] or (joins and len(last["message"]) < MAX_TEXT)):
+            last["message"] += text
+        elif text.strip():
+            self._add(text)
+        return text
+
+    def _open_step(self) -> Step:
+        return self.steps[-1] if self._is_open(self.steps[-1]) else self._add("")
+
+    def _is_open(self, step: Step) -> bool:
+        return step["source"] == "agent" and "tool_calls" not in step
+
+    def _add(self, message: str) -> Step:
+        self._size += 200
+        self.steps.append(step := {"source": "agent", "message": message})
+        return step
+
+    def _arguments(self, event: Event, rule: StepRule) -> dict[str, Any]:
+        text = self._kept(text_at(event, rule.arguments))
+        return {"input": text} if "line" in (given := next(file_events(text.encode(errors="replace")))) else given
+
+    def _kept(self, text: str) -> str:
+        limit = MAX_TEXT if self._size < MAX_TOTAL else 200
+        if len(text) > limit:  # in the form that lets the scrubber see the cut
+            text = f"{text[: limit // 2]}\n[{len(text) - limit} bytes left out]\n{text[-limit // 2 :]}"
+        self._size += len(text)
+        return text
+
+
+def trajectory(steps: Iterable[Step], session: str, name: str, version: str | None, usage: Usage) -> dict[str, Any]:
+    metrics = {
+        "total_prompt_tokens": usage.input_tokens,
+        "total_cached_tokens": usage.cached_tokens,
+        "total_completion_tokens": usage.output_tokens,
+        "total_cost_usd": usage.cost_usd,
+    }
+    return {
+        "schema_version": ATIF_VERSION,
+        "session_id": session,
+        "agent": {"name": name, "version": version or "unknown", "model_name": usage.model},
+        "steps": [{**step, "step_id": number} for number, step in enumerate(steps, start=1)],
+        "final_metrics": metrics,
+    }

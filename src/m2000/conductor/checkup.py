@@ -1,0 +1,143 @@
+"""Trying what a run will need, before anything is spent. Each check raises `BenchmarkFault`, with the remedy."""
+
+import re
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from m2000.agents.recipe import Agent
+from m2000.conductor.context import Context, new_home
+from m2000.conductor.entrant import CommandEntrant
+from m2000.conductor.environment import entrant_launch
+from m2000.conductor.folder import ANSWER_NAME
+from m2000.conductor.history import EXCLUDED, PACKET_FOLDER
+from m2000.conductor.outputs import collect_outputs
+from m2000.conductor.record import AgentTool
+from m2000.conductor.run import OpenTurn
+from m2000.conductor.setup import Host, Setup
+from m2000.conductor.source import GameSource
+from m2000.conductor.task import PROMPT
+from m2000.documents.usage import Usage, dollars
+from m2000.system.build import require_visible, run_build, rust_version
+from m2000.system.faults import BenchmarkFault
+from m2000.system.files import read_plain, require_space, write_texts
+from m2000.system.game_errors import BuildError
+from m2000.system.git import LEAST_GIT, Git
+from m2000.system.places import plain_environment, scratch_folder
+from m2000.system.processes import Finished, exit_words, new_job, run_bounded
+from m2000.system.scrub import Scrubber
+from m2000.system.trees import scratch
+
+VERSION_SECONDS = 120.0
+
+_PROBE = "m2000-doctor"
+_PROMPT = f"This is a test of your tools. Copy the one line of .m2000/inputs/{_PROBE}.md into .m2000/answer.json.\n"
+
+
+def check_git() -> str:
+    with scratch(scratch_folder()) as folder:
+        require_space(folder)
+        version = Git.create(folder / "git").text("--version")
+    if tuple(map(int, re.findall(r"\d+", version)[:2])) < LEAST_GIT:
+        raise BenchmarkFault(f"{version} is too old; install {'.'.join(map(str, LEAST_GIT))} or later")
+    return version
+
+
+def check_game_program(program: str, sandboxed: bool) -> str:
+    """Its version, as a judged game gets it."""
+    with GameSource(Path.mkdir, sandboxed, scratch_folder()).checkout() as game:
+        if program == "cargo":
+            return rust_version(game)
+        if not shutil.which(program, path=game.env["PATH"]):
+            raise BenchmarkFault(f"{program} is not on the PATH, and games need it; install it")
+        require_visible(program, game)
+        return _first_line(run_bounded(game.playing([program, "--version"]), VERSION_SECONDS, 4000), program)
+
+
+def check_rust_build(sandboxed: bool) -> str:
+    """A compiler is of no use without a linker."""
+    files = {"Cargo.toml": '[package]\nname = "probe"\nversion = "0.1.0"\n', "src/main.rs": "fn main() {}\n"}
+    with GameSource(partial(write_texts, files=files), sandboxed, scratch_folder()).checkout() as game:
+        try:
+            run_build(game, ["cargo", "build", "--quiet"])
+        except BuildError as error:
+            raise BenchmarkFault(f"{' '.join(str(error).split())[:300]}; install a C linker, such as gcc") from None
+        return max(game.compilers)
+
+
+@contextmanager
+def _trial_context(host: Host) -> Iterator[Context]:
+    with scratch(scratch_folder()) as folder:
+        new_home((context := Context(folder)).home, host.home_from)
+        context.begin_try()
+        yield context
+
+
+def check_shell(host: Host) -> str:
+    """A login shell must find what the entrant's own does."""
+    with _trial_context(host) as context:
+        launch = entrant_launch("sh -lc 'command -v git && command -v python3'", context, host)
+        _first_line(run_bounded(launch, VERSION_SECONDS, 4000), "the entrant's shell, looking for git and python3,")
+    return "finds git and python3"
+
+
+def check_agent(agent: Agent, host: Host) -> str | None:
+    """The tool's version, as it starts for an entrant."""
+    recipe = agent.recipe
+    if not shutil.which(recipe.program, path=plain_environment()["PATH"]):
+        remedy = f"install it with `{recipe.install}`" if recipe.install else "install it"
+        raise BenchmarkFault(f"{recipe.program} is not on the PATH; {remedy}")
+    with _trial_context(host) as context:
+        done = run_bounded(entrant_launch(agent.version_command, context, host, agent), VERSION_SECONDS, 20_000)
+    _first_line(done, f"`{agent.version_command}`")
+    return (
+        found[0]
+        if (found := re.search(r"\d+\.\d+[\w.+-]{0,40}(?<!\.)", done.stdout.decode(errors="replace")))
+        else None
+    )
+
+
+def check_model(agent: Agent, host: Host) -> str:
+    """One short task, which costs a few tokens: the model must read from the packet, and write an answer."""
+    with _trial_context(host) as context:
+        Git.create(context.workspace / ".git", context.workspace)
+        files = {PROMPT: _PROMPT, f"inputs/{_PROBE}.md": f'"{(word := new_job())}"\n'}
+        write_texts(context.workspace, {".git/info/exclude": EXCLUDED})
+        write_texts(context.packet, files)
+        outcome = CommandEntrant(agent.command, host, agent)(OpenTurn(context, new_job(), 300, 1))
+        answer = read_plain(context.folder, f"game/{PACKET_FOLDER}/{ANSWER_NAME}", 1000) or b""
+        usage = collect_outputs(context, Scrubber({})).usage or Usage()
+    remedies = {
+        "login": f"the login was refused; set {' or '.join(agent.recipe.secrets[:2]) or 'a key'}, or use --home-from",
+        "provider": "the provider failed; try again later",
+        "set-up": "the tool failed before its model answered; check --model and --agent-arg",
+    }
+    if outcome.failure or word.encode() not in answer:
+        problem = remedies.get(outcome.failure or "", "the model could not copy a line from the packet to its answer")
+        raise BenchmarkFault(f"{problem} ({outcome.words})")
+    return f"reads the packet and answers; that took {usage.tokens or 'unknown'} tokens, cost {dollars(usage.cost_usd)}"
+
+
+def prepared(setup: Setup, host: Host, command: str, agent: Agent | None) -> tuple[Setup, CommandEntrant]:
+    """Do the checks that cost nothing, and note the agent's version."""
+    check_git()
+    for program in setup.task.needs(setup.scenario):
+        check_game_program(program, host.sandboxed)
+    host = replace(host, hidden=[*host.hidden, *setup.task.hidden])
+    if not agent:
+        return setup, CommandEntrant(command, host)
+    tool = AgentTool(name=agent.recipe.name, version=check_agent(agent, host), model=agent.model)
+    setup = replace(setup, entrant=setup.entrant.model_copy(update={"agent": tool}))
+    return setup, CommandEntrant(agent.command, host, agent, tool.version)
+
+
+def _first_line(done: Finished, subject: str) -> str:
+    words = (done.stderr or done.stdout if done.status != 0 else done.stdout).decode(errors="replace").strip()
+    if done.status != 0:
+        ending = "ran out of time" if done.status is None else f"failed ({exit_words(done.status)})"
+        remedy = "It must start with a new HOME; pass what it needs with --env or --home-from"
+        raise BenchmarkFault(f"{subject} {ending}: {' '.join(words.split())[-300:]}. {remedy}")
+    return words.partition("\n")[0]
