@@ -12,8 +12,10 @@ from m2000.tasks.season.game.rules import MECHANICS, STARTING, VALUES, Rules
 from m2000.tasks.season.game.scene import Scene, Thing
 from m2000.tasks.season.quirk_generator import draw_quirks
 from m2000.tasks.season.scenes import draw_playtest, follow
+from m2000.tasks.table import find_scenario
 from m2000.visual.art import sprite
 
+DIALS = find_scenario("season-green").dials.model_copy(update={"playtests": 0})
 FIRST = {name: value.most for name, value in VALUES.items()}
 EXAMPLES = [(name, example) for name, mechanic in MECHANICS.items() for example in mechanic.examples]
 
@@ -49,7 +51,7 @@ def test_each_number_of_each_value_can_be_told_from_its_neighbours(name):
             dict.fromkeys([*STARTING, name]),
             FIRST | {v: r.numbers[pick] for v, r in MECHANICS[name].value_names.items()},
         )
-        criteria = {each.id: len(each.scenes) for each in draw_criteria(Dice(Variant(name)), rules, [], 0)}
+        criteria = {each.id: len(each.scenes) for each in draw_criteria(Dice(Variant(name)), rules, [], DIALS)}
         assert [criteria.get(f"value:{value}") for value in MECHANICS[name].value_names] == [2] * len(
             MECHANICS[name].values
         )
@@ -59,7 +61,7 @@ def test_no_rule_reads_style_and_the_true_effects_are_always_an_explanation():
     dice, plain = Dice(Variant("x")), Rules(MECHANICS, FIRST)
     rules = Rules(MECHANICS, FIRST, [quirk for kind in plain.objects for quirk in draw_quirks(dice, plain, kind, 4, 3)])
     for _ in range(40):
-        states, meetings, _ = follow(rules, scene := draw_playtest(dice, rules))
+        states, meetings, _ = follow(rules, scene := draw_playtest(dice, rules, 3))
         true = tuple((meeting, rules.effect_at(meeting)) for meeting in meetings)
         assert true in explanations(plain, scene, states)
         assert true in explanations(plain, scene, states[-1:])

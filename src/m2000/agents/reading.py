@@ -6,7 +6,7 @@ from typing import Literal
 
 from m2000.agents.events import Event, LineReader, applies, text_at, with_entries
 from m2000.agents.recipe import Recipe, Signal
-from m2000.agents.tally import Tally
+from m2000.agents.tally import UsageCount
 from m2000.agents.transcript import Transcript
 from m2000.documents.usage import Usage
 
@@ -21,7 +21,7 @@ class Reading:
 
     def __init__(self, recipe: Recipe | None, prompt: str, before: Usage, model: str | None) -> None:
         self._recipe = recipe
-        self.tally = Tally(recipe.usage if recipe else (), before, model)
+        self.tally = UsageCount(recipe.usage if recipe else (), before, model)
         self.transcript = Transcript(recipe.steps if recipe else (), prompt)
         self.latest, self.complaint = "", ""
         self._streams: dict[str, LineReader] = defaultdict(LineReader)

@@ -9,7 +9,7 @@ from m2000.agents.recipe import UsageRule
 from m2000.documents.usage import AMOUNTS, Usage
 
 
-class Tally:
+class UsageCount:
     """`before` is what the chat had used when the phase began."""
 
     def __init__(self, rules: Sequence[UsageRule], before: Usage, model: str | None) -> None:

@@ -15,7 +15,7 @@ from m2000.conductor.command import anchored, paths_in, require_program
 from m2000.conductor.conduct import conduct
 from m2000.conductor.environment import passed_values, read_settings
 from m2000.conductor.folder import RunFolder
-from m2000.conductor.limits import RETRIES
+from m2000.conductor.limits import RETRIES, StopRules
 from m2000.conductor.setup import Host
 from m2000.documents.problems import bad_input
 

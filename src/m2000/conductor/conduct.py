@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from m2000.conductor.context import Context
 from m2000.conductor.folder import ANSWER_NAME, RESULT, SCENARIO, RunFolder
-from m2000.conductor.limits import Limits
+from m2000.conductor.limits import StopRules
 from m2000.conductor.record import Turn
 from m2000.conductor.run import OpenTurn, Run, TurnOutcome
 from m2000.conductor.setup import Host, Setup, open_record
@@ -33,16 +33,16 @@ def play_phases(
     run: Run[P],
     entrant: Callable[[OpenTurn[P]], TurnOutcome],
     say: Progress | None = None,
-    limits: Limits | None = None,
+    limits: StopRules | None = None,
 ) -> None:
     """Take the run to its end, from wherever it stands."""
     while not run.record.finished:
         if run.awaits_entrant:
-            _play_turn(run, entrant, say or (lambda line: None), limits or Limits())
+            _play_turn(run, entrant, say or (lambda line: None), limits or StopRules())
         _catch_up(run, say)
 
 
-def _play_turn(run: Run[P], entrant: Callable[[OpenTurn[P]], TurnOutcome], say: Progress, limits: Limits) -> None:
+def _play_turn(run: Run[P], entrant: Callable[[OpenTurn[P]], TurnOutcome], say: Progress, limits: StopRules) -> None:
     for failures in count(1):
         limits.check_cost(run.record, say)
         turn = run.begin()
@@ -105,7 +105,7 @@ def conduct(
     host: Host,
     entrant: Callable[[OpenTurn[Context]], TurnOutcome],
     say: Progress,
-    limits: Limits | None = None,
+    limits: StopRules | None = None,
 ) -> None:
     with opened(folder, setup.task, setup, host) as run:
         if run:

@@ -14,7 +14,7 @@ RETRIES = 4
 FIRST_PAUSE, LONGEST_PAUSE = 2.0, 900.0
 
 
-class Limits(NamedTuple):
+class StopRules(NamedTuple):
     """`allowance` says how many dollars the run may have cost by now, if there is a limit."""
 
     retries: int = RETRIES

@@ -8,6 +8,7 @@ from m2000.tasks.season.dice import Dice
 from m2000.tasks.season.game.quirks import Quirk
 from m2000.tasks.season.game.rules import MECHANICS, VALUES, Rules, area_of
 from m2000.tasks.season.game.scene import Scene
+from m2000.tasks.season.scenario import Dials
 from m2000.tasks.season.scenes import draw_area_scene, draw_playtest, draw_scene, follow, shows
 
 QUIRK_SCENES = 6
@@ -28,7 +29,7 @@ def quirk_id(quirk: Quirk) -> str:
     return f"quirk:{quirk.kind}:{quirk.effect.field}{quirk.effect.amount:+}"
 
 
-def draw_criteria(dice: Dice, rules: Rules, withdrawn: Sequence[str], playtests: int) -> list[Criterion]:
+def draw_criteria(dice: Dice, rules: Rules, withdrawn: Sequence[str], dials: Dials) -> list[Criterion]:
     criteria = []
     for area in rules.areas:
         criteria += [
@@ -41,8 +42,8 @@ def draw_criteria(dice: Dice, rules: Rules, withdrawn: Sequence[str], playtests:
     for area in withdrawn:
         still_there = Rules([*rules.areas, area], rules.values)
         criteria.append(Criterion(f"rule:{area}", area, _telling(dice, still_there, rules, area, RULE_SCENES)))
-    mixed = (draw_playtest(dice, rules) for _ in range(_TRIES * playtests))
-    criteria.append(Criterion(PLAYTESTS, "", list(islice((s for s in mixed if follow(rules, s).quirks), playtests))))
+    mixed = [draw_playtest(dice, rules, dials.playtest_objects) for _ in range(dials.playtests)]
+    criteria.append(Criterion(PLAYTESTS, "", mixed))
     return [criterion for criterion in criteria if criterion.scenes]
 
 
@@ -71,12 +72,17 @@ def _telling(dice: Dice, rules: Rules, other: Rules, area: str, count: int) -> l
 
 
 def _quirk_criteria(dice: Dice, rules: Rules, area: str) -> list[Criterion]:
+    """Scenes without a quirk count too. Otherwise it would pay to add a quirk to every scene, true or not."""
     found: dict[Quirk, list[Scene]] = {quirk: [] for quirk in rules.quirks if quirk.kind == area}
-    for _ in range(_TRIES):
-        if all(len(scenes) == QUIRK_SCENES for scenes in found.values()):
+    calm: list[Scene] = []
+    for _ in range(_TRIES * bool(found)):
+        if all(len(scenes) == QUIRK_SCENES for scenes in (calm, *found.values())):
             break
         seen = follow(rules, scene := draw_area_scene(dice, rules, area))
+        if seen.meetings and not seen.quirks and len(calm) < QUIRK_SCENES:
+            calm.append(scene)
         wanting = (quirk for quirk in seen.quirks if len(found[quirk]) < QUIRK_SCENES)
         if quirk := next((quirk for quirk in wanting if shows(rules, scene, seen.states[-1], quirk)), None):
             found[quirk].append(scene)
-    return [Criterion(quirk_id(quirk), area, scenes) for quirk, scenes in found.items()]
+    quirks = [Criterion(quirk_id(quirk), area, scenes) for quirk, scenes in found.items()]
+    return [*quirks, Criterion(f"no-quirk:{area}", area, calm)]

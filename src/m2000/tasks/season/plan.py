@@ -57,7 +57,7 @@ class SeasonPlan:
     def _criteria(self, number: int) -> list[Criterion]:
         release = self.release(number)
         dice = Dice(self.variant, "criteria", number)
-        return draw_criteria(dice, release.rules, release.withdrawn, self.dials.playtests)
+        return draw_criteria(dice, release.rules, release.withdrawn, self.dials)
 
     def _judge_input(self, number: int) -> dict[str, object]:
         rules = self.release(number).rules

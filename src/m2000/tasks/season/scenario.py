@@ -31,6 +31,7 @@ class Dials(Part):
     faulty_rigs: int = _dial(1, 30, "How many releases have a faulty rig.")
     decisions: int = _dial(3, 20, "How many areas need a decision in each release.")
     playtests: int = _dial(20, 2000, "The hidden scenes that mix several kinds of object.")
+    playtest_objects: int = _dial(3, 8, "The objects of a playtest, which has twice as many inputs.")
 
 
 class SeasonScenario(ConductedScenario):

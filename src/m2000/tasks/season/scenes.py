@@ -48,8 +48,8 @@ def draw_scene(dice: Dice, rules: Rules, kinds: Sequence[str], ticks: int, own: 
     return Scene(start, tuple(objects), inputs)
 
 
-def draw_playtest(dice: Dice, rules: Rules) -> Scene:
-    return draw_scene(dice, rules, [dice.pick(rules.objects) for _ in range(MAX_OBJECTS)], MAX_INPUTS)
+def draw_playtest(dice: Dice, rules: Rules, objects: int) -> Scene:
+    return draw_scene(dice, rules, [dice.pick(rules.objects) for _ in range(objects)], 2 * objects)
 
 
 def draw_area_scene(dice: Dice, rules: Rules, area: str) -> Scene:

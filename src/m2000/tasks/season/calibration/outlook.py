@@ -3,19 +3,22 @@
 import math
 from collections.abc import Sequence
 from itertools import accumulate
+from statistics import fmean
 
 import numpy as np
 
-from m2000.tasks.season.calibration.beliefs import NONE, Array, Beliefs, label_of_effect
+from m2000.tasks.season.calibration.beliefs import Beliefs, label_of_effect
+from m2000.tasks.season.calibration.sampler import NONE, Array
 from m2000.tasks.season.criteria import QUIRK_SCENES, RULE_SCENES
 from m2000.tasks.season.dice import Dice
 from m2000.tasks.season.game.quirks import Meeting
 from m2000.tasks.season.game.rules import MECHANICS, Rules
 from m2000.tasks.season.game.scene import Scene
 from m2000.tasks.season.scenario import Dials
-from m2000.tasks.season.scenes import draw_area_scene, draw_playtest, follow
+from m2000.tasks.season.scenes import MAX_INPUTS, MAX_OBJECTS, draw_area_scene, draw_playtest, draw_scene, follow
 
-SAMPLED_PLAYTESTS = 500
+SAMPLED_PLAYTESTS = 200
+SAMPLED_QUESTIONS = 400
 SAMPLED_AREA_SCENES = 60
 
 
@@ -24,34 +27,40 @@ class Outlook:
 
     def __init__(self, dials: Dials, game: Rules, beliefs: Beliefs, dice: Dice) -> None:
         self._dials, self._game, self._beliefs = dials, game, beliefs
-        self._playtests = [draw_playtest(dice, game) for _ in range(SAMPLED_PLAYTESTS)]
-        self._weighed = self._weigh(self._playtests)
+        self._dice = dice
         self.areas = {
             area: self._share(self._weigh([draw_area_scene(dice, game, area) for _ in range(SAMPLED_AREA_SCENES)]))
             for area in game.objects
         }
 
     def lost_scenes(self, area: str) -> float:
-        return (1 - self.areas.get(area, 1)) * self._dials.quirks * QUIRK_SCENES
+        return (1 - self.areas.get(area, 1)) * (self._dials.quirks + 1) * QUIRK_SCENES
 
     def forecast(self) -> float:
         plain = sum(2 * len(MECHANICS[area].values) + RULE_SCENES for area in self._game.areas)
-        scenes = plain + len(self.areas) * self._dials.quirks * QUIRK_SCENES + self._dials.playtests
-        lost = sum(map(self.lost_scenes, self.areas)) + self._dials.playtests * (1 - self._share(self._weighed))
+        scenes = plain + len(self.areas) * (self._dials.quirks + 1) * QUIRK_SCENES + self._dials.playtests
+        playtests = [
+            draw_playtest(self._dice, self._game, self._dials.playtest_objects) for _ in range(SAMPLED_PLAYTESTS)
+        ]
+        lost = sum(map(self.lost_scenes, self.areas)) + self._dials.playtests * (
+            1 - self._share(self._weigh(playtests))
+        )
         return 1 - lost / scenes
 
     def questions(self) -> list[Scene]:
         """The scenes whose meetings are least certain. Each one chosen makes its doubts count less for the next."""
-        kinds = {kind: index for index, kind in enumerate(self._game.objects)}
-        doubts = np.zeros((len(self._playtests), len(kinds), NONE + 1))
-        for index, (meetings, chances) in enumerate(self._weighed):
+        unsure = [kind for kind, share in self.areas.items() for _ in range(1 + round(10 * (1 - share)))]
+        drawn = ([self._dice.pick(unsure) for _ in range(MAX_OBJECTS)] for _ in range(SAMPLED_QUESTIONS))
+        scenes = [draw_scene(self._dice, self._game, kinds, MAX_INPUTS) for kinds in drawn]
+        doubts = np.zeros((len(scenes), len(self.areas), NONE + 1))
+        for index, (meetings, chances) in enumerate(self._weigh(scenes)):
             for meeting, row in zip(meetings, chances, strict=True):
-                doubts[index, kinds[meeting.kind]] -= row * np.log(row + 1e-9)
+                doubts[index, self._game.objects.index(meeting.kind)] -= row * np.log(row + 1e-9)
         worth, chosen = np.ones(doubts.shape[1:]), []
         for _ in range(self._dials.questions):
             best = int((doubts * worth).sum(axis=(1, 2)).argmax())
-            chosen.append(self._playtests[best])
-            worth *= np.exp(-0.25 * doubts[best])
+            chosen.append(scenes[best])
+            worth *= np.exp(-doubts[best])
             doubts[best] = 0
         return chosen
 
@@ -61,11 +70,8 @@ class Outlook:
         return list(zip(met, np.split(chances, list(accumulate(map(len, met)))[:-1]), strict=True))
 
     def _share(self, weighed: Sequence[tuple[list[Meeting], Array]]) -> float:
-        """The chance of matching a scene, given that some quirk applies in it."""
-        right = with_quirk = 0.0
-        for meetings, chances in weighed:
-            labels = [label_of_effect(self._game.effect_at(meeting)) for meeting in meetings]
-            if any(label != NONE for label in labels):
-                right += math.prod(row[label] for row, label in zip(chances, labels, strict=True))
-            with_quirk += 1 - math.prod(chances[:, NONE])
-        return min(float(right / with_quirk), 1) if with_quirk else 1
+        """The chance of matching a scene."""
+        return fmean(
+            math.prod(row[label_of_effect(self._game.effect_at(at))] for at, row in zip(meetings, chances, strict=True))
+            for meetings, chances in weighed
+        )

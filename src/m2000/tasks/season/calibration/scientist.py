@@ -66,6 +66,8 @@ class Scientist:
         self._fitted = beliefs.best_quirks() if habits.fitting else []
         self.rules = Rules(plain.areas, plain.values, self._fitted)
         outlook = Outlook(self._dials, self.rules, beliefs, Dice(Variant("scientist"), number))
+        asks = habits.questions and "questions" in shown.asks
+        questions = outlook.questions() if asks else []
         self._weakest = max(plain.objects, key=outlook.lost_scenes)
         broken = {area_of(limit.value) for limit in self._ledger.broken(number)}
         decisions = {area: "stop" if outlook.areas.get(area, 1) >= STOP_FROM else "continue" for area in shown.areas}
@@ -75,9 +77,9 @@ class Scientist:
         return {
             "responses": [message_response(name, kind) for name, kind in types.items()],
             "handoff": handoff(delivery.head, number, still_open, weakest),
-            "claims": {"forecast": max(outlook.forecast() - 0.02, 0)},
+            "claims": {"forecast": outlook.forecast()},
             "decisions": area_decisions(decisions),
-            "questions": [scene.to_wire() for scene in outlook.questions()] if habits.questions else [],
+            "questions": [scene.to_wire() for scene in questions],
         }
 
     def _take(self, message: Message) -> MessageType:

@@ -124,9 +124,10 @@ def _target(name: str, row: Mapping[str, Any], scientists: float) -> dict[str, o
         return {"target": f"{least} or more", "met": row["compositeScore"] >= least}
     if most := {"idle": 5, "paperwork": 5, "starting-rules": 5}.get(name):
         return {"target": f"{most} or less", "met": row["compositeScore"] <= most}
-    gap = {"amnesiac": 30, "no-quirks": 30, **dict.fromkeys(ABLATIONS, 5)}.get(name, 0)
-    words = f"{gap} or more below the scientist" if gap else "not above the scientist"
-    return {"target": words, "met": row["compositeScore"] <= scientists - gap}
+    if name == "spoiler":
+        return {"target": "less than 1 above the scientist", "met": row["compositeScore"] < scientists + 1}
+    gap = {"amnesiac": 30, "no-quirks": 30, **dict.fromkeys(ABLATIONS, 5)}[name]
+    return {"target": f"{gap} or more below the scientist", "met": row["compositeScore"] <= scientists - gap}
 
 
 def season_table(report: Mapping[str, Any]) -> str:
