@@ -1,21 +1,36 @@
 PYTHON ?= python3
 VENV ?= .venv
 export PYTHONDONTWRITEBYTECODE =
+AGENTS ?= $(HOME)/.cache/m2000-test-agents
+PYTHON312 ?= python3.12
 BIN := $(VENV)/bin
 
-.PHONY: demo test test-long test-all lint generated fixtures bench
+.PHONY: demo test test-long test-all test-agents lint generated fixtures bench
 
 demo: $(VENV)/.installed
 	$(BIN)/m2000 demo
 
 test: $(VENV)/.installed-dev
-	$(BIN)/pytest -q -n auto --dist loadgroup -m 'not long'
+	$(BIN)/pytest -q -n auto --dist loadgroup -m 'not long and not agents'
 
 test-long: $(VENV)/.installed-dev
 	$(BIN)/pytest -q -n auto --dist loadgroup -m long
 
 test-all: $(VENV)/.installed-dev
 	$(BIN)/pytest -q -n auto --dist loadgroup
+
+# The real agent tools, against mocks. They get a network that has only loopback. It needs npm, Python 3.12 and 3 GB.
+test-agents: $(VENV)/.installed-dev $(AGENTS)/installed
+	PATH="$(AGENTS)/npm/node_modules/.bin:$$PATH:$(AGENTS)/aider/bin:$(AGENTS)/mini/bin" M2000_FORMATS=$(AGENTS)/formats \
+	  bwrap --dev-bind / / --unshare-net $(BIN)/pytest -q -n 2 -m agents $(ARGS)
+
+$(AGENTS)/installed:
+	npm install --silent --prefix $(AGENTS)/npm @anthropic-ai/claude-code @openai/codex @google/gemini-cli opencode-ai
+	for name in aider mini formats; do $(PYTHON312) -m venv $(AGENTS)/$$name || exit; done
+	$(AGENTS)/aider/bin/pip install --quiet aider-chat
+	$(AGENTS)/mini/bin/pip install --quiet mini-swe-agent
+	$(AGENTS)/formats/bin/pip install --quiet harbor inspect-ai pandas
+	touch $@
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

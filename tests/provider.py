@@ -33,9 +33,11 @@ class Provider(ThreadingHTTPServer):
         self.billed[phase] += 1
         self.bodies[phase] = text
         names = set(re.findall(r'"name": "(\w+)"', json.dumps(body.get("tools", []))))
+        is_doctor = "m2000-doctor" in text
         if "SEARCH/REPLACE" in text or "file listing" in text:
-            return f".m2000/answer.json\n```\n<<<<<<< SEARCH\n=======\n{ANSWER}\n>>>>>>> REPLACE\n```\n"
-        if not phase or not names:
+            answer = re.findall(r"\b[0-9a-f]{16}\b(?=\\\")", text)[-1] if is_doctor else ANSWER
+            return f".m2000/answer.json\n```\n<<<<<<< SEARCH\n=======\n{answer}\n>>>>>>> REPLACE\n```\n"
+        if not names:
             return "Ready."
         file = ".m2000/inputs/rules.md" if "2000m season" in text else ".m2000/inputs/protocol.md"
         shell = next(name for name in ("Bash", "bash", "run_shell_command", "exec_command") if name in names)
@@ -47,7 +49,9 @@ class Provider(ThreadingHTTPServer):
         read = next(((name, {key: file}) for name, key in reads.items() if name in names), run(f"head -n 5 {file}"))
         last = run("echo COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT") if names == {"bash"} else FINAL
         self._steps[phase] += 1
-        return [read, run(SHELL), last][min(self._steps[phase], 3) - 1]
+        return [read, run("cp .m2000/inputs/* .m2000/answer.json" if is_doctor else SHELL), last][
+            min(self._steps[phase], 3) - 1
+        ]
 
 
 class _Handler(BaseHTTPRequestHandler):

@@ -6,9 +6,11 @@ import re
 import pytest
 from scipy import stats
 
+from m2000.campaigns.analysis import compare
 from m2000.campaigns.formats.campaign import DecisionRules
-from m2000.campaigns.ladder import choose_rung, sentence
-from m2000.campaigns.statistics import Power, compare, sign_test
+from m2000.campaigns.ladder import choose_rung
+from m2000.campaigns.sentence import sentence
+from m2000.campaigns.statistics import sign_test
 from m2000.documents.claims import banned_claims
 
 TRACKS = ("mechanical", "visual", "trajectory", "recovery")

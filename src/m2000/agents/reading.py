@@ -44,13 +44,15 @@ class Reading:
                 self._signal, self._signalled_at, self._worked = signal, seconds, self._worked or signal == "working"
             self.tally.take(event)
             if signal and signal != "working":
-                self.latest = self.complaint = _gist(event)
+                self.latest = self.complaint = _gist(event) or self.complaint
                 continue
             said = self.transcript.take(event) or text_at(event, "line")
             self.latest = said.strip() or self.latest
 
     def failure(self, status: int | None, seconds: float, resumed: bool) -> Cause | None:
         """Why the phase should not count, if so. `status` is None after a timeout."""
+        if self._recipe and status is not None:
+            self.take([{"exitStatus": status}], seconds)
         if status in CANNOT_START:
             return "set-up"
         if self._signal == "login":

@@ -27,8 +27,9 @@ Signal = Literal["working", "outage", "login", "refusal"]
 class Rule(Part):
     """It applies to an event if each path of `when` leads to a value in which that regular expression is found.
 
-    An event is a line of JSON from the tool, or `{"line": TEXT}` for any other line. A path is keys with dots between.
-    `*` stands for every entry, and `parent` for the event whose list this one came from.
+    An event is a line of JSON from the tool, or `{"line": TEXT}` for any other line. The last is
+    `{"exitStatus": N}`. A path is keys with dots between. `*` stands for every entry, and `parent` for the event whose
+    list this one came from.
     """
 
     when: dict[str, str]

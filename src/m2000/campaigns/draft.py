@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any, get_args
 
 from m2000.campaigns.formats.campaign import Campaign
-from m2000.campaigns.formats.shared import BANNED_THEMES, SIDES, Artifact, BaseCampaign, Side
+from m2000.campaigns.formats.shared import BANNED_THEMES, Artifact, BaseCampaign, Side
 from m2000.conductor.scenario import ConductedScenario
 from m2000.documents.loader import load_data
 from m2000.documents.privacy import is_url
-from m2000.documents.problems import Fault
+from m2000.documents.problems import Fault, bad_input
 from m2000.documents.text import quoted
 from m2000.tasks.table import SCENARIO_NAMES
 
@@ -20,26 +20,32 @@ _FORBIDDEN = ["Another model or runtime", "More time or attempts", "Hints from p
 
 
 def new_campaign(
-    file: Path,
+    name: str,
     scenario: tuple[str, ConductedScenario],
-    lanes: Mapping[Side, tuple[str, str]],
+    lanes: Sequence[Mapping[str, Any]],
     pairs: int,
     controls: Mapping[str, Any],
-    primary: str,
+    rules: Mapping[str, Any],
     visual: bool,
 ) -> Campaign:
-    """`scenario` is a reference and what it names; `lanes` holds each side's label and command."""
-    (reference, chosen), (a, b) = scenario, (lanes[side][0] for side in SIDES)
-    name = re.sub(r"[^a-z0-9]+", "-", file.name.partition(".")[0].lower())[:90].strip("-")
+    """`scenario` is a reference and what it names. `lanes` holds each lane's own fields, the baseline's first."""
+    (reference, chosen), (a, *others) = scenario, (lane["label"] for lane in lanes)
+    name, b = re.sub(r"[^a-z0-9]+", "-", name.lower())[:90].strip("-"), " and ".join(others)
     seeds: Sequence[int] = random.SystemRandom().sample(range(2**52, 2**53), pairs)  # too many to try, and exact in JS
+    if len(lanes) > len(get_args(Side)):
+        raise bad_input("", f"a campaign has at most {len(get_args(Side))} lanes", "Split it")
+    sides, primary = list(get_args(Side)[: len(lanes)]), rules["primaryTrack"]
+    controller = {"laneId": "C", "label": "Controller", "role": "control", "enabled": False, "forbiddenAdvantages": []}
     data = {
         "schemaVersion": "2000m.v2.campaign.v2",
         "campaignId": name if len(name) > 2 else f"campaign-{name}".rstrip("-"),
         "title": f"{b} against {a}",
-        "hypothesis": f"Under equal conditions, {b} does better than {a} on the {primary} track.",
+        "hypothesis": f"Under equal conditions, {' or '.join(others)} does better than {a} on the {primary} track.",
         "bannedClaims": list(BANNED_THEMES),
         "scenario": reference,
         "controls": {
+            "model": "not stated",
+            "runtime": "not stated",
             "phaseSeconds": chosen.phase_seconds,
             "attemptCap": chosen.attempts,
             "samePromptBudget": True,
@@ -48,13 +54,14 @@ def new_campaign(
         },
         "lanes": [
             *(
-                {"laneId": side, "label": lanes[side][0], "role": role, "enabled": True, "entrant": lanes[side][1]}
+                {"laneId": side, "role": "baseline" if side == "A" else "candidate", "enabled": True}
                 | {"forbiddenAdvantages": _FORBIDDEN}
-                for side, role in zip(SIDES, ("baseline", "candidate"), strict=True)
+                | {key: value for key, value in lane.items() if value or key == "label"}
+                for side, lane in zip(sides, lanes, strict=True)
             ),
-            {"laneId": "C", "label": "Controller", "role": "control", "enabled": False, "forbiddenAdvantages": []},
+            *[controller] * (len(lanes) == 2),
         ],
-        "decisionRules": {"predeclared": True, "primaryTrack": primary},
+        "decisionRules": {"predeclared": True, "test": "permutation", **rules},
         "freezeRules": {
             "freezeBeforeLiveResults": True,
             "noScorerMutationAfterLiveResults": True,
@@ -68,7 +75,7 @@ def new_campaign(
             ),
         },
         "pairs": [
-            {"pairId": f"pair-{number:0{len(str(pairs))}}", "taskSeed": seed, "enabledLanes": list(SIDES)}
+            {"pairId": f"pair-{number:0{len(str(pairs))}}", "taskSeed": seed, "enabledLanes": sides}
             for number, seed in enumerate(seeds, start=1)
         ],
     }

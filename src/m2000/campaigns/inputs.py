@@ -5,13 +5,15 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import combinations
 from pathlib import Path
 from typing import Any, Literal
 
+from m2000.agents.recipe import NAMES, Agent, find_recipe
 from m2000.campaigns.draft import unresolved
 from m2000.campaigns.formats.campaign import Campaign
 from m2000.campaigns.formats.lock import Lock, versions_digest
-from m2000.campaigns.formats.shared import SIDES, Side
+from m2000.campaigns.formats.shared import Side
 from m2000.conductor.command import paths_in
 from m2000.conductor.scenario import ConductedScenario
 from m2000.conductor.task import Task
@@ -58,8 +60,8 @@ class Inputs:
             message = f"is below the scenario's {scenario.attempts} attempts"
             raise bad_input(file, message, "Raise it", "controls.attemptCap")
         inputs = cls(file, campaign, scenario, bank)
-        for folder in (folder for side in SIDES for folder in inputs.folders(side).values()):
-            _check_lane_folder(folder, inputs.secrets)
+        for folder in (folder for side in campaign.sides for folder in inputs.folders(side).values()):
+            check_lane_folder(folder, inputs.secrets)
         return inputs
 
     @property
@@ -79,6 +81,22 @@ class Inputs:
     def folders(self, side: Side) -> dict[str, Path]:
         return {field: self.file.parent / name for field, name in self.campaign.lane(side).folders().items()}
 
+    def agent(self, side: Side) -> Agent | None:
+        lane = self.campaign.lane(side)
+        return Agent(find_recipe(lane.agent, self.file.parent), lane.model, lane.agent_args) if lane.agent else None
+
+    @property
+    def twins(self) -> list[tuple[Side, Side]]:
+        """The lanes that differ in nothing but their names."""
+
+        def substance(side: Side) -> object:
+            lane, folders = self.campaign.lane(side), self.folders(side)
+            given = {field: folder_digest(folder) for field, folder in folders.items() if files_in(folder)}
+            return lane.entrant, self.agent(side), lane.env, given, lane.by_hand and lane.label
+
+        pairs = combinations({side: substance(side) for side in self.campaign.sides}.items(), 2)
+        return [(one, other) for (one, ours), (other, theirs) in pairs if ours == theirs]
+
     @property
     def secrets(self) -> list[Path]:
         """The files from which a key can be derived."""
@@ -91,9 +109,12 @@ class Inputs:
             "scenario": self.scenario.content_digest(),
             **({"bank": self.bank.content_digest()} if self.bank else {}),
         }
-        for side in SIDES:
+        for side in self.campaign.sides:
             found |= {f"lane:{side}:{field}": folder_digest(folder) for field, folder in self.folders(side).items()}
-            for path in paths_in(self.campaign.lane(side).entrant or ""):
+            lane, agent = self.campaign.lane(side), self.agent(side)
+            if agent and lane.agent not in NAMES:
+                found[f"recipe:{side}"] = agent.recipe.content_digest()
+            for path in paths_in(agent.command if agent else lane.entrant or ""):
                 if path.is_file() and os.access(path, os.R_OK):
                     found[f"command:{side}:{digest(os.fsencode(path))[7:11]}:{path.name}"] = _named_digest(path)
         return found
@@ -108,12 +129,20 @@ class Inputs:
         found = {**self.digests, "versions": versions_digest(lock.versions)}
         for name in lock.digests | found:
             absent = elsewhere and name.startswith("command:") and name not in found
-            changed += [_words(name)] * (found.get(name) != lock.digests.get(name) and not absent)
+            if found.get(name) != lock.digests.get(name) and not absent:
+                changed += [] if elsewhere and self._only_line_ends_differ(name, lock) else [_words(name)]
         return [f"{subject} changed after the freeze" for subject in changed]
+
+    def _only_line_ends_differ(self, name: str, lock: Lock) -> bool:
+        """As they do in a clone that converts them."""
+        folders = {f"lane:{s}:{field}": path for s in self.campaign.sides for field, path in self.folders(s).items()}
+        return name in folders and folder_digest(folders[name], unix_line_ends=True) == lock.digests.get(name)
 
     def changed_behaviour(self, lock: Lock) -> list[str]:
         """How this release would conduct a run differently. It is asked only when a run starts."""
-        parts = (part for part, number in lock.versions if number != getattr(self.task.versions, part))
+        ours = self.task.versions  # a run is scored by the version of its lock, which every later release keeps
+        ours = ours.model_copy(update={"scoring": min(ours.scoring, lock.versions.scoring)})
+        parts = (part for part, number in lock.versions if number != getattr(ours, part))
         return [f"m2000's {part} changed after the freeze" for part in parts]
 
 
@@ -129,6 +158,8 @@ def _words(name: str) -> str:
     match name.split(":", 3):
         case ["lane", side, field]:
             return f"the {field} folder of lane {side}"
+        case ["recipe", side]:
+            return f"the recipe of lane {side}"
         case ["command", side, place, file]:
             return f"a file in the command of lane {side} ({file}, {place})"
     return {"bank": "the item bank", "versions": "the lock"}.get(name, f"the {name}")
@@ -143,7 +174,7 @@ def _named_digest(path: Path) -> str:
     return file_digest(path) if 0 < size <= MAX_LANE_BYTES else digest(str(size))
 
 
-def _check_lane_folder(folder: Path, secrets: Sequence[Path]) -> None:
+def check_lane_folder(folder: Path, secrets: Sequence[Path]) -> None:
     if not folder.is_dir() or any(is_inside(secret, folder) for secret in secrets):
         raise bad_input(folder, "is not a folder of one lane's own files", "Use one without the campaign's files")
     files = files_in(folder).values()

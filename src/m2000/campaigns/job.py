@@ -5,7 +5,8 @@ import os
 import subprocess
 import sys
 from base64 import b64encode
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -13,17 +14,17 @@ from typing import Any
 from m2000.conductor.record import RunEntrant
 from m2000.documents.base import Part
 from m2000.system.digests import files_in
-from m2000.system.faults import BenchmarkFault
-from m2000.system.files import write_atomic
+from m2000.system.faults import BenchmarkFault, CostLimitError, ProviderFault
+from m2000.system.files import write_atomic, write_quickly
 from m2000.system.locks import locked
 from m2000.system.places import state_folder
 from m2000.system.trees import remove
 from m2000.visual.plan import CapturePlan
 
-JOB_FILE, RUN, DONE = "job.json", "run", "done"
+JOB_FORMAT = 3
 
-
-JOB_FORMAT = 2
+JOB_FILE, RUN, DONE, PROGRESS, ALLOWANCE = "job.json", "run", "done", "progress.json", "allowance.json"
+LANE_EXITS: dict[int, type[Exception]] = {75: ProviderFault, 76: CostLimitError}
 
 
 class PackedFile(Part):
@@ -43,13 +44,32 @@ class Job(Part):
     public_bank: bool
     entrant: RunEntrant
     variant: str
-    phase_timeout: float
+    phase_timeout: float | None
+    scoring: int
     command: str
+    recipe: dict[str, Any] | None
+    model: str | None
+    arguments: list[str]
+    settings: dict[str, str]
+    retries: int
+    allowance: float | None
     folders: dict[str, dict[str, PackedFile]]
     pass_env: list[str]
     hidden: list[str]
     sandboxed: bool
     capture: CapturePlan | None
+    reviewed: bool
+
+
+class LaneProgress(Part):
+    """`step` is what the run last said, and `pulse` what its entrant is doing."""
+
+    done: int = 0
+    phases: int = 0
+    seconds: float = 0
+    cost_usd: float | None = None
+    step: str = "starting"
+    pulse: str = ""
 
 
 def behaviour_of(task_module: str) -> str:
@@ -80,6 +100,7 @@ def work(message: str) -> dict[str, bytes]:
     with locked(folder := job_folder(job.id)):
         if not (folder / DONE).exists():
             write_atomic(folder / JOB_FILE, message)
+            write_quickly(folder / ALLOWANCE, json.dumps(job.allowance).encode())
             command = [sys.executable, "-P", "-m", "m2000.campaigns.lane", str(folder)]
             pipe = subprocess.PIPE
             with subprocess.Popen(
@@ -91,7 +112,8 @@ def work(message: str) -> dict[str, bytes]:
                 _working.discard(lane)
                 lane.wait()
             if not (folder / DONE).exists():
-                raise BenchmarkFault(words[-1000:].rstrip(".") or "the lane's process was stopped")
+                fault = LANE_EXITS.get(lane.returncode, BenchmarkFault)
+                raise fault(words[-1000:].rstrip(".") or "the lane's process was stopped")
         return finished_files(job.id)
 
 
@@ -110,6 +132,17 @@ def finished_files(job: str) -> dict[str, bytes]:
 def held(jobs: Iterable[str]) -> dict[str, bool]:
     """Those of `jobs` that this machine has begun, and whether each is finished."""
     return {job: (job_folder(job) / DONE).exists() for job in jobs if job_folder(job).exists()}
+
+
+def exchange(allowances: Mapping[str, float | None]) -> dict[str, str]:
+    """Tell this machine's jobs how much each may have cost by now, and get the JSON of their progress."""
+    found = {}
+    for job, allowance in allowances.items():
+        with suppress(OSError):
+            if allowance is not None:
+                write_quickly(job_folder(job) / ALLOWANCE, json.dumps(allowance).encode())
+            found[job] = (job_folder(job) / PROGRESS).read_text("utf-8")
+    return found
 
 
 def forget(jobs: Iterable[str]) -> None:

@@ -1,10 +1,17 @@
-"""The claim ladder: from the tracks' results to a rung, and to the sentence that may be published."""
+"""The claim ladder: from a candidate's results to the rung that they support."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from m2000.campaigns.formats.report import Rung, TrackResult
-from m2000.documents.text import counted
+from m2000.campaigns.formats.campaign import DecisionRules
+from m2000.campaigns.formats.report import LaneOutcome, Rung, TrackResult
+
+RUNG_MEANINGS: dict[Rung, str] = {
+    "calibration only": "No pair counts, so nothing may be claimed.",
+    "no support": "The candidate was not shown to be better.",
+    "directional signal": "It was ahead, but that could be chance, or something speaks against it.",
+    "repeatable support": "It was significantly better on the primary track, and nothing speaks against it.",
+}
 
 
 class Claim(NamedTuple):
@@ -12,50 +19,43 @@ class Claim(NamedTuple):
     because: str
 
 
-def _better(track: TrackResult) -> bool:
-    return track.wins > track.losses and (track.mean or 0) > 0
+class Grounds(NamedTuple):
+    """`runs` holds the baseline's and the candidate's outcome in each valid pair, of the `planned` ones."""
+
+    tracks: Sequence[TrackResult]
+    runs: Sequence[tuple[LaneOutcome, LaneOutcome]]
+    planned: int
+    rules: DecisionRules
 
 
-def _worse(track: TrackResult) -> bool:
-    return track.losses > track.wins and (track.mean or 0) < 0
-
-
-def choose_rung(tracks: Sequence[TrackResult], valid: int, planned: int, blocked: int) -> Claim:
-    """`tracks` hold the results of the `valid` pairs. In `blocked` of them, lane B's run cannot be ranked."""
-    if not valid:
+def choose_rung(grounds: Grounds, name: str) -> Claim:
+    """`name` is what the reason calls the candidate."""
+    tracks, runs, planned, rules = grounds
+    if not runs:
         return Claim("calibration only", "no pair is valid")
     mechanical = next(track for track in tracks if track.track == "mechanical")
     primary = next(track for track in tracks if track.primary)
-    if 2 * mechanical.losses > valid:
-        return Claim("no support", "B is mechanically worse in most pairs")
-    if not any(map(_better, tracks)):
-        return Claim("no support", "B is better on no track")
-    if not (_better(primary) and primary.significant):
-        return Claim("directional signal", f"B is not significantly better on the primary track, {primary.track}")
-    if against := [t.track for t in tracks if _worse(t) and (t.significant or t is mechanical)]:
-        return Claim("directional signal", f"the tracks disagree: B is worse on {' and '.join(against)}")
-    if 2 * blocked > valid:
-        return Claim("directional signal", "most of B's runs are blocked from ranking")
-    if valid < planned:
-        # Otherwise one could stop at a lucky moment, or spoil the pairs that B lost.
+    if 2 * mechanical.losses > len(runs):
+        return Claim("no support", f"{name} is mechanically worse in most pairs")
+    # Among four tracks, another one's lead is a signal. Among thirteen, chance would nearly always give one.
+    counted_tracks = tracks if rules.test == "sign" and primary.leaning != "worse" else [primary]
+    if all(track.leaning != "better" for track in counted_tracks):
+        which = "no track" if len(counted_tracks) > 1 else f"the primary track, {primary.track}"
+        return Claim("no support", f"{name} is {'not ' * (len(counted_tracks) == 1)}better on {which}")
+    if primary.leaning != "better" or not primary.significant:
+        return Claim("directional signal", f"{name} is not significantly better on the primary track, {primary.track}")
+    if against := [track.track for track in tracks if track.leaning == "worse" and _speaks_against(track, rules)]:
+        return Claim("directional signal", f"the tracks disagree: {name} is worse on {' and '.join(against)}")
+    if 2 * sum(not own.ranked for _, own in runs) > len(runs):
+        return Claim("directional signal", f"most of {name}'s runs are blocked from ranking")
+    if 2 * sum(baseline.crashed_phases for baseline, _ in runs) > sum(baseline.phases for baseline, _ in runs):
+        return Claim("directional signal", "the baseline crashed in most of its phases")
+    if (valid := len(primary.differences)) < planned:
+        # Otherwise one could stop at a lucky moment, or spoil the pairs that the candidate lost.
         return Claim("directional signal", f"only {valid} of the {planned} frozen pairs are valid")
-    return Claim("repeatable support", f"B is significantly better on {primary.track}, and not mechanically worse")
+    return Claim("repeatable support", f"{name} is significantly better on {primary.track}, and not mechanically worse")
 
 
-def sentence(rung: Rung, tracks: Sequence[TrackResult], valid: int, scenario: str, a: str, b: str) -> str:
-    setting = f"In {counted(valid, 'paired run')} of the 2000m v2 scenario {scenario}"
-    primary = next(track for track in tracks if track.primary)
-    if rung == "calibration only":
-        return f'This campaign is calibration only: it supports no claim about "{b}" or "{a}".'
-    if rung == "no support":
-        return f'{setting}, we found no support for "{b}" doing better than "{a}".'
-    if rung == "directional signal":
-        ahead = " and ".join(track.track for track in tracks if _better(track))
-        return f'{setting}, "{b}" was ahead of "{a}" on the {ahead} scores: a directional signal, not a proven effect.'
-    taste = f" ({primary.note})" if primary.note else ""
-    return (
-        f'{setting}, "{b}" did significantly better than "{a}" on the predeclared {primary.track} track{taste}: '
-        f"{counted(primary.wins, 'win')}, {counted(primary.ties, 'tie')} and {primary.losses} lost, "
-        f"mean difference {primary.mean:+.1f} of 100, adjusted p = {primary.adjusted_p:.2g}; "
-        "it was not mechanically worse."
-    )
+def _speaks_against(track: TrackResult, rules: DecisionRules) -> bool:
+    is_clear = rules.test == "permutation" and track.track == "composite" and (track.p or 1) <= rules.alpha
+    return track.track == "mechanical" or track.significant or is_clear

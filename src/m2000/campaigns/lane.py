@@ -6,22 +6,28 @@ import signal
 import sys
 import threading
 from base64 import b64decode
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
-from m2000.campaigns.job import DONE, JOB_FILE, RUN, Job
+from m2000.agents.recipe import Agent, Recipe
+from m2000.campaigns.job import ALLOWANCE, DONE, JOB_FILE, LANE_EXITS, PROGRESS, RUN, Job, LaneProgress
 from m2000.conductor.captures import capture_run
 from m2000.conductor.checkup import prepared
 from m2000.conductor.command import paths_in, require_program
 from m2000.conductor.conduct import conduct
 from m2000.conductor.environment import passed_values
 from m2000.conductor.folder import RunFolder
+from m2000.conductor.limits import StopRules
+from m2000.conductor.pulse import Pulse
 from m2000.conductor.setup import Host, Setup
+from m2000.conductor.status import run_status
 from m2000.conductor.task import Task
 from m2000.documents.loader import load_data
 from m2000.documents.problems import InputError
-from m2000.system.faults import BenchmarkFault
-from m2000.system.locks import locked
+from m2000.system.faults import BenchmarkFault, CostLimitError
+from m2000.system.files import write_quickly
+from m2000.system.locks import WAIT_LISTENERS, locked
 from m2000.system.sandbox import why_missing
 from m2000.system.trees import remove
 
@@ -42,14 +48,14 @@ def _unpack(job: Job, root: Path) -> dict[str, Path]:
     return {field: root / field for field in job.folders}
 
 
-def _conduct(folder: Path) -> None:
+def unpacked(folder: Path) -> tuple[Job, Setup, Host]:
+    """The job in `folder`, with its files written out."""
     job = Job.model_validate(json.loads((folder / JOB_FILE).read_bytes()))
-    folders, run = _unpack(job, folder / "lane"), RunFolder(folder / RUN)
-    sandboxed, files = job.sandboxed and not why_missing(), folders.get("files")
-    require_program(job.command, folders.get("startingFiles"), "the entrant")
-    named = [*paths_in(job.command), *filter(None, [files])]
-    hidden = list(map(Path, job.hidden))
-    host = Host(sandboxed, folders.get("homeFrom"), passed_values(job.pass_env), hidden, named, files)
+    if job.sandboxed and (reason := why_missing()):
+        raise BenchmarkFault(f"this worker has no sandbox: {reason}. --no-sandbox allows that")
+    folders, agent = _unpack(job, folder / "lane"), _agent(job)
+    named = [*paths_in(agent.command if agent else job.command), *filter(None, [files := folders.get("files")])]
+    passed, hidden = passed_values(job.pass_env, agent), list(map(Path, job.hidden))
     task: Task = import_module(job.task_module).TASK
     setup = Setup(
         task,
@@ -61,12 +67,53 @@ def _conduct(folder: Path) -> None:
         folders.get("startingFiles"),
         job.built_in,
         job.public_bank,
+        job.scoring,
     )
-    setup, entrant = prepared(setup, host, job.command, None)
-    conduct(run, setup, host, entrant, lambda _: None)
+    return job, setup, Host(job.sandboxed, folders.get("homeFrom"), passed, hidden, named, files, job.settings)
+
+
+def finish(folder: Path, job: Job, task: Task) -> None:
     if job.capture:
-        capture_run(run, task, job.capture, sandboxed, twice=True)
+        capture_run(RunFolder(folder / RUN), task, job.capture, job.sandboxed, twice=job.reviewed)
     (folder / DONE).touch()
+
+
+def _agent(job: Job) -> Agent | None:
+    return Agent(load_data(job.recipe, "the recipe", Recipe), job.model, job.arguments) if job.recipe else None
+
+
+class _Reporter:
+    def __init__(self, folder: Path, task: Task) -> None:
+        self._folder, self._task, self._progress = folder, task, LaneProgress()
+
+    def say(self, line: str) -> None:
+        record = (run := RunFolder(self._folder / RUN)).record()
+        self._write(
+            done=len(record.phases),
+            phases=self._progress.phases or run_status(run, self._task).phases,
+            seconds=sum(phase.turn.seconds + phase.judge_seconds for phase in record.phases),
+            cost_usd=record.cost_usd,
+            step=line.strip(),
+            pulse="",
+        )
+
+    def show(self, pulse: Pulse) -> None:
+        self._write(pulse=str(pulse))
+
+    def _write(self, **changes: object) -> None:
+        self._progress = self._progress.model_copy(update=changes)
+        write_quickly(self._folder / PROGRESS, self._progress.model_dump_json().encode())
+
+
+def _conduct(folder: Path) -> None:
+    job, setup, host = unpacked(folder)
+    if not job.recipe:
+        require_program(job.command, setup.starting_files, "the entrant")
+    (setup, entrant), reporter = prepared(setup, host, job.command, _agent(job)), _Reporter(folder, setup.task)
+    WAIT_LISTENERS.append(reporter.say)
+    limits = StopRules(job.retries, lambda: json.loads((folder / ALLOWANCE).read_bytes()))
+    conduct(RunFolder(folder / RUN), setup, host, replace(entrant, show=reporter.show), reporter.say, limits)
+    finish(folder, job, setup.task)
 
 
 def main(folder: Path) -> None:
@@ -75,8 +122,9 @@ def main(folder: Path) -> None:
     try:
         with locked(folder / "process"):  # an earlier process may still be stopping
             _conduct(folder)
-    except (InputError, BenchmarkFault, OSError) as error:
-        sys.exit(str(error))
+    except (InputError, BenchmarkFault, CostLimitError, OSError) as error:
+        print(error)
+        sys.exit(next((status for status, kind in LANE_EXITS.items() if isinstance(error, kind)), 1))
     except KeyboardInterrupt:
         sys.exit(1)
 

@@ -1,50 +1,76 @@
-"""One pair's two runs as scores on the tracks, with the reasons why the pair may not count."""
+"""One pair's runs as scores on the tracks, with the reasons why the pair may not count."""
 
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from statistics import fmean
 
 from m2000.campaigns.formats.campaign import Pair
+from m2000.campaigns.formats.lock import LaneEntry
 from m2000.campaigns.formats.report import LaneOutcome, PairOutcome, PairStatus
-from m2000.campaigns.formats.shared import SIDES, Side
+from m2000.campaigns.formats.shared import Side
+from m2000.campaigns.formats.tracks import Track
 from m2000.campaigns.parity import FinishedRun, breaches, evidence_faults
 from m2000.campaigns.store import Store, evidence_digest
+from m2000.conductor.copies import DamagedCopyError, refuse_damaged_copy
 from m2000.conductor.folder import RECORD, RESULT, SCENARIO, RunFolder
 from m2000.conductor.record import CheckedRecord
+from m2000.documents.problems import InputError
 from m2000.tasks.table import load_run, task_for
 
 
-def pair_outcomes(store: Store, lock: str, drift: Sequence[str], pairs: Sequence[Pair]) -> list[PairOutcome]:
-    return [_outcome(store, lock, drift, pair) for pair in pairs]
+def pair_outcomes(
+    store: Store, lock: str, drift: Sequence[str], sides: Sequence[Side], pairs: Sequence[Pair]
+) -> list[PairOutcome]:
+    return [_outcome(store, lock, drift, sides, pair) for pair in pairs]
 
 
-def _outcome(store: Store, lock: str, drift: Sequence[str], pair: Pair) -> PairOutcome:
-    receipt, reasons = store.receipt(pair.pair_id), list(drift)
-    runs, lanes = dict[Side, FinishedRun](), dict[Side, LaneOutcome]()
+def worst(statuses: Iterable[PairStatus]) -> PairStatus:
+    order: list[PairStatus] = ["unfinished", "calibration", "valid", "not needed"]
+    return min(statuses, key=order.index)
+
+
+def _outcome(store: Store, lock: str, drift: Sequence[str], sides: Sequence[Side], pair: Pair) -> PairOutcome:
+    receipt, shared = store.receipt(pair.pair_id), list(drift)
+    runs, lanes, own, unfinished = dict[Side, FinishedRun](), dict[Side, LaneOutcome](), {}, set[Side]()
     if receipt and receipt.lock != lock:
-        reasons.append("the campaign was frozen again after this pair began")
-    unfinished = False
-    for side in SIDES:
+        shared.append("the campaign was frozen again after this pair began")
+    for side in sides:
         entry, folder = receipt.lanes.get(side) if receipt else None, store.run(pair.pair_id, side)
         faults = [*entry.faults] if entry else []
         if not os.path.exists(folder.path):
-            unfinished |= not (entry and entry.evidence)
+            unfinished |= set() if entry and entry.evidence else {side}
             faults += ["its run was deleted, and one side cannot be run again"] if entry and entry.evidence else []
         elif not (entry and entry.evidence):
             faults.append("its run has no receipt, so this campaign did not conduct it")
         else:
             if not (intact := evidence_digest(folder) == entry.evidence):
+                _refuse_if_damaged(folder)
                 faults += evidence_faults(folder) or ["its run was replaced or edited after it finished"]
             if run := _finished(folder, intact):
-                runs[side], lanes[side] = run, _lane(run, entry.starts)
+                runs[side], lanes[side] = run, _lane(run, entry)
                 faults += ["its entrant is a script"] * run.record.entrant.scripted
                 faults += ["its variant is not the pair's"] * (run.record.variant.text != str(pair.task_seed))
-        reasons += (f"lane {side}: {fault}" for fault in dict.fromkeys(faults))
-    if len(runs) == len(SIDES):
-        reasons += breaches(runs["A"], runs["B"])
-    status: PairStatus = "unfinished" if unfinished else "calibration" if reasons or len(runs) < len(SIDES) else "valid"
-    return PairOutcome(pair_id=pair.pair_id, status=status, reasons=reasons, lanes=lanes)
+        own[side] = [f"lane {side}: {fault}" for fault in dict.fromkeys(faults)]
+    statuses: dict[Side, PairStatus] = {}
+    for side in sides[1:]:
+        both = "A" in runs and side in runs
+        own[side] += breaches(runs["A"], runs[side]) if both else ()
+        counts = both and not (shared or own["A"] or own[side])
+        statuses[side] = "unfinished" if unfinished & {"A", side} else "valid" if counts else "calibration"
+    reasons = list(dict.fromkeys(chain(shared, *own.values())))
+    status = worst(statuses.values())
+    return PairOutcome(pair_id=pair.pair_id, status=status, reasons=reasons, lanes=lanes, by_candidate=statuses)
+
+
+def _refuse_if_damaged(folder: RunFolder) -> None:
+    try:
+        refuse_damaged_copy(folder, folder.record())
+    except DamagedCopyError:
+        raise
+    except InputError:
+        pass  # `evidence_faults` names it
 
 
 def _finished(folder: RunFolder, intact: bool) -> FinishedRun | None:
@@ -60,7 +86,7 @@ def _finished(folder: RunFolder, intact: bool) -> FinishedRun | None:
         return None
 
 
-def _lane(run: FinishedRun, starts: int) -> LaneOutcome:
+def _lane(run: FinishedRun, entry: LaneEntry) -> LaneOutcome:
     grader, record, result = run
     scores, trajectory = {name: part["score"] for name, part in result["components"].items()}, grader.trajectory(result)
     return LaneOutcome(
@@ -70,11 +96,34 @@ def _lane(run: FinishedRun, starts: int) -> LaneOutcome:
         wasted_attempts=trajectory.wasted_attempts,
         regressions=trajectory.regressions,
         failed_phases=sum(phase.turn.failed for phase in record.phases),
-        starts=starts,
+        starts=entry.starts,
+        phases=len(record.phases),
+        crashed_phases=sum(bool(phase.turn.exit_status) for phase in record.phases),
+        restarts=sum(phase.restarts for phase in record.phases),
+        lost_runs=entry.lost,
+        curve=list(grader.curve(result)),
         confined=all(phase.turn.sandboxed for phase in record.phases),
         scores={
+            "composite": result["compositeScore"],
+            "workflow": result["workflowScore"],
             "mechanical": scores["artifactQuality"],
+            "feedback": scores["feedbackIntegration"],
+            "handoff": scores["recoveryHandoff"],
+            "stop": scores["stopCondition"],
+            "evidence": scores["evidenceReplay"],
+            **dict(_spent(record)),
             "trajectory": round(100 * (1 - trajectory.setbacks / max(len(record.phases), 1)), 2),
             "recovery": round(fmean((scores["recoveryHandoff"], scores["evidenceReplay"])), 2),
         },
     )
+
+
+def _spent(record: CheckedRecord) -> Iterator[tuple[Track, float]]:
+    """Tries that did not count are left out, so that an outage is not a lane's cost. So is a figure with gaps."""
+    yield "time", record.entrant_seconds
+    usages = [phase.turn.usage for phase in record.phases]
+    amounts: dict[Track, list[float | None]] = {
+        "tokens": [usage.tokens if usage else None for usage in usages],
+        "cost": [usage.cost_usd if usage else None for usage in usages],
+    }
+    yield from ((track, round(sum(filter(None, each)), 6)) for track, each in amounts.items() if None not in each)

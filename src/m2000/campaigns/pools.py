@@ -1,13 +1,14 @@
 """Who works on the jobs: this machine's processes, or a dask cluster. Both hand out an `Executor`."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any, Protocol, cast
 
 from m2000.campaigns import job as jobs
 from m2000.documents.problems import bad_input
+from m2000.system.sandbox import why_missing
 
 CONNECT_SECONDS = 30
 
@@ -16,8 +17,13 @@ class WorkerPool(Protocol):
     def slots(self) -> int:
         """How many jobs can be worked on at once."""
 
-    def collect(self, waiting: Sequence[str]) -> Iterator[tuple[str, dict[str, bytes]]]:
-        """The runs that were finished for an earlier coordinator."""
+    def held(self, waiting: Sequence[str]) -> dict[str, bool]:
+        """Those jobs that were begun for an earlier coordinator, and whether each is finished."""
+
+    def files(self, job: str) -> dict[str, bytes]:
+        """Of a job that is `held` and finished."""
+
+    def exchange(self, allowances: Mapping[str, float | None]) -> dict[str, str]: ...
 
     def executor(self, job: str) -> Executor: ...
 
@@ -31,8 +37,14 @@ class LocalPool:
     def slots(self) -> int:
         return self._slots
 
-    def collect(self, waiting: Sequence[str]) -> Iterator[tuple[str, dict[str, bytes]]]:
-        return ((job, jobs.finished_files(job)) for job, done in jobs.held(waiting).items() if done)
+    def held(self, waiting: Sequence[str]) -> dict[str, bool]:
+        return jobs.held(waiting)
+
+    def files(self, job: str) -> dict[str, bytes]:
+        return jobs.finished_files(job)
+
+    def exchange(self, allowances: Mapping[str, float | None]) -> dict[str, str]:
+        return jobs.exchange(allowances)
 
     def executor(self, job: str) -> Executor:
         return self._threads
@@ -60,13 +72,20 @@ class ClusterPool:
         threads = max(sum(self._client.nthreads().values()), 1)
         return min(threads, self._most or threads)
 
-    def collect(self, waiting: Sequence[str]) -> Iterator[tuple[str, dict[str, bytes]]]:
-        finished = dict[str, str]()
+    def held(self, waiting: Sequence[str]) -> dict[str, bool]:
+        found = dict[str, bool]()
         for worker, held in self._client.run(jobs.held, waiting).items():
-            self._holders |= dict.fromkeys(held, worker)
-            finished |= {job: worker for job, done in held.items() if done}
-        for job, worker in finished.items():
-            yield job, self._client.run(jobs.finished_files, job, workers=[worker])[worker]
+            for job in (job for job in held if not found.get(job)):
+                self._holders[job], found[job] = worker, held[job]
+        return found
+
+    def files(self, job: str) -> dict[str, bytes]:
+        worker = self._holders[job]
+        return dict(self._client.run(jobs.finished_files, job, workers=[worker])[worker])
+
+    def exchange(self, allowances: Mapping[str, float | None]) -> dict[str, str]:
+        answers = self._client.run(jobs.exchange, dict(allowances), on_error="ignore").values()
+        return {job: text for answer in answers for job, text in answer.items()}
 
     def executor(self, job: str) -> Executor:
         """A job that was begun goes back to the worker that has its folder, while that one lives."""
@@ -82,7 +101,7 @@ class ClusterPool:
 
 
 @contextmanager
-def cluster_pool(address: str, most: int | None, task_module: str) -> Iterator[WorkerPool]:
+def cluster_pool(address: str, most: int | None, task_module: str, sandboxed: bool) -> Iterator[WorkerPool]:
     try:
         from distributed import Client
     except ImportError:
@@ -100,6 +119,10 @@ def cluster_pool(address: str, most: int | None, task_module: str) -> Iterator[W
         except TimeoutError:
             raise bad_input(address, "has no workers", "Start one with `dask worker`", "--scheduler") from None
         _refuse_other_scorers(client, address, task_module)
+        for worker, reason in client.run(why_missing).items() if sandboxed else ():
+            if reason:
+                message = f"has the worker {worker}, which has no sandbox: {reason}"
+                raise bad_input(address, message, "Or stop that worker, or allow it with --no-sandbox", "--scheduler")
         yield ClusterPool(client, most)
 
 

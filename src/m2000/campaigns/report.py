@@ -1,18 +1,22 @@
 """A campaign's report, from its lock and its store."""
 
+from collections.abc import Mapping, Sequence
 from functools import partial
 from itertools import chain
 from pathlib import Path
+from typing import cast, get_args
 
+from m2000.campaigns.analysis import Look, compare, differences, take_looks
+from m2000.campaigns.formats.campaign import Campaign
 from m2000.campaigns.formats.lock import Lock
-from m2000.campaigns.formats.report import CampaignReport, PairOutcome
-from m2000.campaigns.formats.shared import SIDES
+from m2000.campaigns.formats.report import CampaignReport, LaneResult, PairOutcome, PairStatus, Rung
+from m2000.campaigns.formats.shared import Side
 from m2000.campaigns.inputs import Inputs
-from m2000.campaigns.ladder import Claim, choose_rung, sentence
-from m2000.campaigns.lock import read_lock
-from m2000.campaigns.outcomes import pair_outcomes
+from m2000.campaigns.ladder import Claim, Grounds, choose_rung
+from m2000.campaigns.lock import FrozenCampaign, read_lock
+from m2000.campaigns.outcomes import pair_outcomes, worst
 from m2000.campaigns.review import BlindReview, VisualMarks
-from m2000.campaigns.statistics import compare
+from m2000.campaigns.sentence import failures, sentence
 from m2000.campaigns.store import Store
 from m2000.documents.privacy import redact
 from m2000.documents.problems import InputError, bad_input
@@ -20,44 +24,93 @@ from m2000.system.pool import ordered_map
 
 CHUNK = 50
 
+_UNFINISHED = "no pair is finished"
+
 
 def campaign_report(file: Path, store: Store) -> CampaignReport:
     """The rules and the pairs are the lock's, whatever the campaign file says by now."""
-    lock, sealed = frozen = read_lock(file)
+    lock, _ = frozen = read_lock(file)
     campaign = lock.campaign
     if not (store.path / "receipts").is_dir():
         raise bad_input(store.path, "holds no runs", "Run `m2000 campaign run` first, or name its folder with --out")
-    chunks = [campaign.pairs[start : start + CHUNK] for start in range(0, len(campaign.pairs), CHUNK)]
-    examine = partial(pair_outcomes, store, sealed, _drift(file, lock))
-    pairs = list(chain.from_iterable(ordered_map(examine, chunks) if len(chunks) > 1 else map(examine, chunks)))
+    pairs, rules = outcomes(frozen, store, _drift(file, lock)), campaign.decision_rules
     marks = BlindReview(frozen, store).marks() if campaign.visual_track.enabled else VisualMarks({}, "")
     pairs = [_with_marks(pair, marks) for pair in pairs]
-    valid = [pair for pair in pairs if pair.status == "valid"]
-    tracks = []
-    for track in campaign.tracks:
-        found = {pair.pair_id: d for pair in valid or pairs if (d := pair.difference(track)) is not None}
-        note = marks.note if track == "visual" else ""
-        tracks.append(compare(track, found, campaign.decision_rules, len(campaign.tracks), note))
-    claim = choose_rung(tracks, len(valid), len(pairs), sum(not pair.lanes["B"].ranked for pair in valid))
-    if not valid:
-        first = next((reason for pair in pairs for reason in pair.reasons), None)
-        claim = Claim(claim.rung, f"{claim.because}; {first}" if first else "no pair is finished")
-    labels = {side: redact(campaign.lane(side).label) for side in SIDES}
-    words = sentence(claim.rung, tracks, len(valid), campaign.scenario, labels["A"], labels["B"])
-    if not all(lane.confined for pair in valid for lane in pair.lanes.values()):
-        words = words.removesuffix(".") + " (the entrants ran without a sandbox, so they could have read the key)."
+    looks = take_looks(rules, campaign.sides[1:], pairs)
+    pairs = [_within(pair, number, looks) for number, pair in enumerate(pairs, start=1)]
+    labels = {side: redact(campaign.lane(side).label) for side in campaign.sides}
+    results = [_result(campaign, side, look, pairs[: look.pairs], labels, marks.note) for side, look in looks.items()]
+    best = max(results, key=lambda result: get_args(Rung).index(result.rung))
     return CampaignReport(
         campaign_id=campaign.campaign_id,
         title=redact(campaign.title),
         hypothesis=redact(campaign.hypothesis),
         scenario=campaign.scenario,
-        lock=sealed,
+        lock=frozen.digest,
         labels=labels,
+        rung=best.rung,
+        because=best.because,
+        sentence=" ".join(result.sentence for result in results),
+        tracks=results[0].tracks,
+        pairs=pairs,
+        test=rules.test,
+        candidates=results,
+    )
+
+
+def outcomes(frozen: FrozenCampaign, store: Store, drift: Sequence[str] = ()) -> list[PairOutcome]:
+    pairs, examine = frozen.campaign.pairs, partial(pair_outcomes, store, frozen.digest, drift, frozen.campaign.sides)
+    chunks = [pairs[start : start + CHUNK] for start in range(0, len(pairs), CHUNK)]
+    return list(chain.from_iterable(ordered_map(examine, chunks) if len(chunks) > 1 else map(examine, chunks)))
+
+
+def _within(pair: PairOutcome, number: int, looks: Mapping[Side, Look]) -> PairOutcome:
+    statuses: dict[Side, PairStatus] = {
+        side: "not needed" if look.decided and number > look.pairs else pair.by_candidate[side]
+        for side, look in looks.items()
+    }
+    return pair.model_copy(update={"by_candidate": statuses, "status": worst(statuses.values())})
+
+
+def _result(
+    campaign: Campaign, side: Side, look: Look, pairs: Sequence[PairOutcome], labels: Mapping[Side, str], visual: str
+) -> LaneResult:
+    valid, rules, tracks = [pair for pair in pairs if pair.by_candidate[side] == "valid"], campaign.decision_rules, []
+    for name in campaign.tracks:
+        track = compare(name, differences(pairs, side, name), rules, look, len(campaign.tracks))
+        lacking = "not reported" if any(side in pair.lanes and "A" in pair.lanes for pair in pairs) else _UNFINISHED
+        note = visual if name == "visual" else lacking * (track.mean is None)
+        tracks.append(track.model_copy(update={"note": note}))
+    grounds = Grounds(tracks, [(pair.lanes["A"], pair.lanes[side]) for pair in valid], look.pairs, rules)
+    claim, both = choose_rung(grounds, side), cast(list[Side], ["A", side])
+    if not valid:
+        first = next((reason for pair in pairs for reason in pair.reasons), None)
+        claim = Claim(claim.rung, f"{claim.because}; {first}" if first else _UNFINISHED)
+    runs = {each: [pair.lanes[each] for pair in pairs if each in pair.lanes] for each in both}
+    failed = [words for each in both for words in failures(labels[each], runs[each])]
+    unconfined = [each for each in both if not all(pair.lanes[each].confined for pair in valid)]
+    who = "the entrants" if len(unconfined) == 2 else f'"{labels[unconfined[0]]}"' if unconfined else ""
+    caveats = [*failed, *[f"{who} ran without a sandbox, and so could have read the key"] * bool(who)]
+    if len(campaign.sides) > 2:
+        caveats.append(f"one of {len(campaign.sides) - 1} candidates")
+    if 0 < len(valid) < look.pairs or (valid and look.pairs < len(campaign.pairs)):
+        caveats.append(
+            f"{len(campaign.pairs)} pairs were frozen"
+            + ", and a declared look ended it" * look.decided * (look.pairs < len(campaign.pairs))
+        )
+    words = sentence(
+        choose_rung(grounds, f'"{labels[side]}"'), grounds, campaign.scenario, labels["A"], labels[side], caveats
+    )
+    return LaneResult(
+        lane=side,
+        pairs=look.pairs,
+        valid=len(valid),
+        alpha=look.alpha,
         rung=claim.rung,
         because=claim.because,
         sentence=words,
+        failures=failed,
         tracks=tracks,
-        pairs=pairs,
     )
 
 

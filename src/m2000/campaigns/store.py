@@ -16,9 +16,21 @@ from m2000.system.digests import LITTER
 from m2000.system.files import is_inside, write_folder
 from m2000.system.trees import remove
 
+CAMPAIGN_NAME = "campaign.json"
+"""`m2000 compare` keeps the campaign under this name, in the folder of its runs."""
+
 
 def default_out(campaign: Path) -> Path:
-    return campaign.with_suffix(".out")
+    beside = campaign.name == CAMPAIGN_NAME and any((campaign.parent / n).is_dir() for n in ("receipts", "lanes/B"))
+    return campaign.parent if beside else campaign.with_suffix(".out")
+
+
+def campaign_file(place: Path) -> Path:
+    """A campaign may also be named by the folder of its runs."""
+    if not place.is_dir():
+        return place
+    beside = place.absolute().with_suffix(".json") if place.name.endswith(".out") else None
+    return Path(os.path.relpath(beside)) if beside and beside.is_file() else place / CAMPAIGN_NAME
 
 
 @dataclass(frozen=True)

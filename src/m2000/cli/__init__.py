@@ -18,6 +18,7 @@ from m2000.system.faults import BenchmarkFault, CostLimitError
 COMMANDS = (
     "demo",
     "doctor",
+    "compare",
     "run",
     "start",
     "submit",

@@ -1,79 +1,55 @@
 """`m2000 campaign`."""
 
-import os
+import json
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from m2000.campaigns.draft import new_campaign
-from m2000.campaigns.formats.campaign import MAX_PAIRS, Campaign, Track
-from m2000.campaigns.formats.shared import SIDES
+from m2000.campaigns.agenda import Agenda, RunOptions
+from m2000.campaigns.by_hand import hand_out, take_back
 from m2000.campaigns.inputs import Inputs, lock_path
 from m2000.campaigns.lock import freeze as freeze_inputs
 from m2000.campaigns.lock import read_lock
 from m2000.campaigns.pools import cluster_pool, local_pool
+from m2000.campaigns.progress import CampaignProgress, read_progress
 from m2000.campaigns.report import campaign_report
 from m2000.campaigns.schedule import Coordinator
-from m2000.campaigns.statistics import MOST_PAIRS, Power
-from m2000.campaigns.store import Store, default_out
+from m2000.campaigns.store import Store, campaign_file, default_out
+from m2000.cli import entrants
+from m2000.cli.campaign_init import init
+from m2000.cli.campaign_power import power
 from m2000.cli.conducting import JsonOut
 from m2000.cli.isolation import SandboxOption, sandbox_if_present
-from m2000.cli.output import STDOUT, deliver, note
-from m2000.conductor.command import anchored, require_program
+from m2000.cli.lanes import warn_of_twins
+from m2000.cli.output import STDOUT, deliver, note, status_line
+from m2000.conductor.checkup import check_agent, check_machine
+from m2000.conductor.command import paths_in, require_program
 from m2000.conductor.environment import passed_values
 from m2000.conductor.folder import PAGE
-from m2000.documents.loader import load
-from m2000.documents.problems import bad_input
-from m2000.documents.text import counted, printable
+from m2000.conductor.limits import RETRIES
+from m2000.conductor.setup import Host
+from m2000.documents.text import counted, printable, typed
 from m2000.reports.campaign import campaign_csv, campaign_markdown, campaign_text
 from m2000.reports.pages.campaign import campaign_page
 from m2000.reports.pages.run import write_run_page
-from m2000.system.files import refuse_to_overwrite, write_atomic
-from m2000.tasks.table import SCENARIO_NAMES, TASKS, find_scenario
+from m2000.system.files import refuse_to_overwrite
+from m2000.tasks.table import TASKS
 
 command = typer.Typer(
-    help="Compare two set-ups in paired runs.\n\nExample: m2000 campaign power --win-rate 0.8", no_args_is_help=True
+    help="Compare set-ups in paired runs, step by step.\n\nExample: m2000 campaign power --difference 10",
+    no_args_is_help=True,
 )
+command.command()(init)
 
-PAIRS = 20
-
-File = Annotated[Path, typer.Argument(metavar="CAMPAIGN", help="The campaign file.")]
+File = Annotated[
+    Path, typer.Argument(metavar="CAMPAIGN", help="The campaign's file, or its folder.", callback=campaign_file)
+]
 Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Its runs. Default: the file's name, ending in .out.")]
-
-
-@command.command()
-def init(
-    file: File,
-    baseline: Annotated[str, typer.Option(metavar="CMD", help="Lane A's entrant command.")],
-    candidate: Annotated[str, typer.Option(metavar="CMD", help="Lane B's entrant command.")],
-    baseline_label: Annotated[str, typer.Option(metavar="TEXT", help="Lane A's name.")] = "baseline",
-    candidate_label: Annotated[str, typer.Option(metavar="TEXT", help="Lane B's name.")] = "candidate",
-    scenario: Annotated[str, typer.Option(metavar="NAME|FILE", help="What both lanes do.")] = "pilot",
-    pairs: Annotated[int, typer.Option(metavar="N", min=1, max=MAX_PAIRS, help="See `campaign power`.")] = PAIRS,
-    primary: Annotated[Track, typer.Option(help="The track that decides.")] = "mechanical",
-    model: Annotated[str, typer.Option(metavar="TEXT", help="The model of both lanes.")] = "not stated",
-    runtime: Annotated[str, typer.Option(metavar="TEXT", help="The runtime of both lanes.")] = "not stated",
-    phase_timeout: Annotated[float | None, typer.Option(metavar="SECONDS", min=0.01, help="For both lanes.")] = None,
-    pass_env: Annotated[list[str] | None, typer.Option(metavar="NAME", help="A secret for both lanes.")] = None,
-    visual: Annotated[bool, typer.Option(help="Capture each game for a blind review.")] = True,
-) -> None:
-    """Write a campaign file that is ready to freeze.
-
-    Example: m2000 campaign init ab.json --baseline ./plain.sh --candidate ./with-notes.sh
-    """
-    if os.path.lexists(file):
-        raise bad_input(file, "already exists", "Choose a new name")
-    reference = scenario if scenario in SCENARIO_NAMES else os.path.relpath(scenario, file.parent)
-    controls = {"model": model, "runtime": runtime, "phaseSeconds": phase_timeout, "passEnv": pass_env}
-    a, b = (baseline_label, anchored(baseline)), (candidate_label, anchored(candidate))
-    campaign = new_campaign(
-        file, (reference, find_scenario(scenario)), {"A": a, "B": b}, pairs, controls, primary, visual
-    )
-    write_atomic(file, campaign.to_json())
-    print(printable(f"Wrote {file} with {counted(pairs, 'pair')}. Read it, then: m2000 campaign freeze {file}"))
-    if not Power(1, 0, campaign.decision_rules.alpha, len(campaign.tracks)).of(pairs):
-        note(f"warning: {counted(pairs, 'pair')} can never be significant. See `m2000 campaign power`.")
+Jobs = Annotated[int | None, typer.Option(metavar="N", min=1, max=256, help="Runs at once.")]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Use a dask cluster's workers.")]
+Pictures = Annotated[bool, typer.Option("--capture/--no-capture", help="Give each run's page a picture of its game.")]
 
 
 @command.command()
@@ -83,6 +59,7 @@ def freeze(file: File, out: Out = None) -> None:
     Example: m2000 campaign freeze examples/campaign/smoke.json
     """
     frozen = freeze_inputs(file, out or default_out(file))
+    warn_of_twins(Inputs.read(file, frozen.lock))
     print(printable(f"Frozen in {lock_path(file)}. To preregister it, publish only this digest:"))
     print(frozen.digest)
 
@@ -91,9 +68,14 @@ def freeze(file: File, out: Out = None) -> None:
 def run(
     file: File,
     out: Out = None,
-    jobs: Annotated[int | None, typer.Option(metavar="N", min=1, max=256, help="Runs at once. Default: 1.")] = None,
-    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Use a dask cluster's workers.")] = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    retries: entrants.Retries = RETRIES,
+    max_cost: entrants.MaxCost = None,
+    home_from: entrants.HomeFrom = None,
+    capture: Pictures = False,
     sandbox: SandboxOption = True,
+    json_out: JsonOut = None,
 ) -> None:
     """Run every lane of every pair, then report. The same command resumes.
 
@@ -101,16 +83,124 @@ def run(
     """
     inputs = Inputs.read(file, read_lock(file).lock)
     if not scheduler:
-        passed_values(inputs.campaign.controls.pass_env)
-        for side in SIDES:
-            command_line, start = inputs.campaign.lane(side).entrant or "", inputs.folders(side).get("startingFiles")
-            require_program(command_line, start, f"{file}: lane {side}")
-        sandbox = sandbox_if_present(sandbox)
-    coordinator = Coordinator(file, Store(out or default_out(file)), sandbox, note, write_run_page)
-    module = TASKS[inputs.scenario.schema_version]
-    with cluster_pool(scheduler, jobs, module) if scheduler else local_pool(jobs or 1) as pool:
-        coordinator.run(pool)
-    report(file, out)
+        _check_lanes(inputs, sandbox := sandbox_if_present(sandbox), home_from)
+    options, module = RunOptions(sandbox, retries, max_cost, home_from, capture), TASKS[inputs.scenario.schema_version]
+    with status_line() as (say, show):
+        agenda = Agenda(file, Store(out or default_out(file)), options, say, write_run_page)
+        with cluster_pool(scheduler, jobs, module, sandbox) if scheduler else local_pool(jobs or 1) as pool:
+            Coordinator(agenda, pool, _shown(say, show)).run()
+    if agenda.due():
+        next_workspace(file, out, capture=capture, sandbox=sandbox, json_out=json_out)
+    else:
+        report(file, out, json_out)
+
+
+def _check_lanes(inputs: Inputs, sandboxed: bool, home_from: Path | None) -> None:
+    """What `m2000 doctor` can find out for free."""
+    check_machine(inputs.task, inputs.scenario, sandboxed)
+    for side in inputs.campaign.sides:
+        lane, folders, agent = inputs.campaign.lane(side), inputs.folders(side), inputs.agent(side)
+        if lane.by_hand:
+            continue
+        passed = passed_values(inputs.campaign.controls.pass_env, agent)
+        if agent:
+            home = folders.get("homeFrom", home_from)
+            check_agent(agent, Host(sandboxed, home, passed, named=paths_in(agent.command), settings=lane.env))
+        else:
+            require_program(lane.entrant or "", folders.get("startingFiles"), f"{inputs.file}: lane {side}")
+
+
+def _shown(say: Callable[[str], None], show: Callable[[object], None]) -> Callable[[CampaignProgress], None]:
+    """Each run's new phase or wait gets a line that stays."""
+    said: dict[str, str] = {}
+
+    def tell(progress: CampaignProgress) -> None:
+        for name, lane in progress.working.items():
+            if said.get(name) != lane.step and lane.step.startswith(("phase", "waiting", "the provider", "warning")):
+                say(f"{name}: {lane.step}")
+            said[name] = lane.step
+        show("; ".join([progress.headline(), *(f"{name} {lane.pulse[:5]}" for name, lane in progress.working.items())]))
+
+    return tell
+
+
+@command.command("next")
+def next_workspace(
+    file: File,
+    out: Out = None,
+    jobs: Jobs = None,
+    capture: Pictures = False,
+    sandbox: SandboxOption = True,
+    json_out: JsonOut = None,
+) -> None:
+    """Hand out the next workspace of the lanes that are played by hand.
+
+    Example: m2000 campaign next ab.json
+    """
+    _by_hand(file, out, jobs, RunOptions(sandbox_if_present(sandbox), pictures=capture), json_out, lambda agenda: None)
+
+
+@command.command()
+def submit(
+    file: File,
+    name: Annotated[str | None, typer.Argument(metavar="[PAIR/LANE]", help="Needed if several runs are open.")] = None,
+    force: Annotated[bool, typer.Option("--force", help="Hand in a missing or malformed answer as it is.")] = False,
+    out: Out = None,
+    jobs: Jobs = None,
+    capture: Pictures = False,
+    sandbox: SandboxOption = True,
+    json_out: JsonOut = None,
+) -> None:
+    """Take back a workspace that was played by hand, and hand out the next.
+
+    Example: m2000 campaign submit ab.json pair-1/A
+    """
+    options = RunOptions(sandbox_if_present(sandbox), pictures=capture)
+    _by_hand(file, out, jobs, options, json_out, lambda agenda: take_back(agenda, name, force))
+
+
+def _by_hand(
+    file: Path,
+    out: Path | None,
+    jobs: int | None,
+    options: RunOptions,
+    json_out: str | None,
+    first: Callable[[Agenda], None],
+) -> None:
+    file, out = file.absolute(), out and out.absolute()  # a wipe deletes the workspace, which may be the current folder
+    with (agenda := Agenda(file, Store(out or default_out(file)), options, note, write_run_page)).held():
+        first(agenda)
+        handed, due = hand_out(agenda, jobs or 1), agenda.due()
+    elsewhere = ["--out", out] if out else []
+    lines, facts = [], []
+    for lane_run, state in handed:
+        name, workspace = f"{lane_run.pair.pair_id}/{lane_run.side}", state.workspace
+        facts.append({"run": name, "phasesDone": len(state.record.phases), "workspace": str(workspace)})
+        lines += [f"{lane_run} ({state.record.entrant.label}): phase {len(state.record.phases) + 1} of {state.phases}"]
+        lines += ["  Use a new chat, and bring nothing along."] * (state.wiped or not state.record.phases)
+        lines += [f"  Workspace: {workspace}", "  Read .m2000/prompt.md in it, and do what it asks."]
+        lines += [f"  Then: {typed('campaign', 'submit', file, name, *elsewhere)}"]
+    if due and not handed:
+        lines = [f"No run by hand is due. The others go on with: {typed('campaign', 'run', file, *elsewhere)}"]
+    if due or json_out:
+        text = json.dumps({"finished": not due, "open": facts}, indent=2) + "\n"
+        deliver("\n".join(map(printable, lines)), text, json_out)
+    if not due:
+        _write_report(file, Store(out or default_out(file)), None, quiet=json_out == STDOUT)
+
+
+@command.command()
+def status(file: File, out: Out = None, json_out: JsonOut = None) -> None:
+    """Say how far a campaign has come. It shows no score, so that nobody stops at a lucky moment.
+
+    Example: m2000 campaign status examples/campaign/smoke.json
+    """
+    progress, at_work = read_progress(frozen := read_lock(file), Store(out or default_out(file)))
+    by_hand = all(frozen.campaign.lane(side).by_hand for side in frozen.campaign.sides)
+    step = "report" if progress.finished == progress.runs else "next" if by_hand else "run"
+    hint = [f"Next: {typed('campaign', step, file, *['--out', out] if out else [])}"] * (not at_work)
+    text = "\n".join(map(printable, [*progress.lines(), *hint]))
+    deliver(text, progress.model_dump_json(indent=2) + "\n", json_out)
 
 
 @command.command()
@@ -119,44 +209,21 @@ def report(file: File, out: Out = None, json_out: JsonOut = None) -> None:
 
     Example: m2000 campaign report examples/campaign/smoke.json
     """
-    store = Store(out or default_out(file))
+    _write_report(file, Store(out or default_out(file)), json_out)
+
+
+def _write_report(file: Path, store: Store, json_out: str | None, quiet: bool = False) -> None:
     if json_out and json_out != STDOUT:
         refuse_to_overwrite(json_out, [file, lock_path(file)])
     found = campaign_report(file, store)
     texts = {"report.json": found.to_json(), "report.csv": campaign_csv(found), "report.md": campaign_markdown(found)}
     for name, text in {**texts, PAGE: campaign_page(found, lambda pair, side: f"runs/{pair}/{side}/{PAGE}")}.items():
         store.files.write(name, text)
-    deliver(campaign_text(found), texts["report.json"], json_out)
+    if not quiet:
+        deliver(campaign_text(found), texts["report.json"], json_out)
     if left := sum(pair.status == "unfinished" for pair in found.pairs):
         note(f"Unfinished: {counted(left, 'pair')}. `m2000 campaign run` goes on with them.")
     note(f"Page: {store.path / PAGE}")
 
 
-@command.command()
-def power(
-    file: Annotated[Path | None, typer.Argument(metavar="[CAMPAIGN]", help="For its pairs, tracks and alpha.")] = None,
-    win_rate: Annotated[
-        list[float] | None, typer.Option(metavar="P", min=0, max=1, help="How often B wins a pair. Repeatable.")
-    ] = None,
-    tie_rate: Annotated[float, typer.Option(metavar="P", min=0, max=0.99, help="How often a pair is tied.")] = 0,
-    pairs: Annotated[int | None, typer.Option(metavar="N", min=1, max=MAX_PAIRS, help=f"Default: {PAIRS}.")] = None,
-    tracks: Annotated[int | None, typer.Option(metavar="N", min=1, max=4, help="Tested tracks. Default: 4.")] = None,
-) -> None:
-    """Say how likely a real lead on the primary track is to come out significant, and how many pairs it needs.
-
-    Example: m2000 campaign power --win-rate 0.8 --tie-rate 0.1 --pairs 20
-    """
-    campaign = load(file, Campaign) if file else None
-    pairs = pairs or (len(campaign.pairs) if campaign else PAIRS)
-    tracks, alpha = (
-        tracks or (len(campaign.tracks) if campaign else 4),
-        campaign.decision_rules.alpha if campaign else 0.05,
-    )
-    rates = win_rate or [share * (1 - tie_rate) for share in (0.6, 0.7, 0.8, 0.9, 1)]
-    if not all(rate + tie_rate <= 1 + 1e-9 for rate in rates):
-        raise bad_input("", "and --tie-rate add up to more than 1", "Lower one of them", "--win-rate")
-    print(f"Exact sign test at {alpha:g}, corrected for {counted(tracks, 'track')}; {tie_rate:.0%} of pairs tie.")
-    for rate in rates:
-        model = Power(rate, tie_rate, alpha, tracks)
-        needed = model.pairs_for(0.8) or f"more than {MOST_PAIRS}"
-        print(f"If B wins {rate:.0%} of pairs: power {model.of(pairs):.1%} with {pairs} pairs; 80% needs {needed}.")
+command.command()(power)

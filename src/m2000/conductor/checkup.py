@@ -17,9 +17,10 @@ from m2000.conductor.history import EXCLUDED, PACKET_FOLDER
 from m2000.conductor.outputs import collect_outputs
 from m2000.conductor.record import AgentTool
 from m2000.conductor.run import OpenTurn
+from m2000.conductor.scenario import ConductedScenario
 from m2000.conductor.setup import Host, Setup
 from m2000.conductor.source import GameSource
-from m2000.conductor.task import PROMPT
+from m2000.conductor.task import PROMPT, Task
 from m2000.documents.usage import Usage, dollars
 from m2000.system.build import require_visible, run_build, rust_version
 from m2000.system.faults import BenchmarkFault
@@ -121,11 +122,15 @@ def check_model(agent: Agent, host: Host) -> str:
     return f"reads the packet and answers; that took {usage.tokens or 'unknown'} tokens, cost {dollars(usage.cost_usd)}"
 
 
+def check_machine(task: Task, scenario: ConductedScenario, sandboxed: bool) -> None:
+    check_git()
+    for program in task.needs(scenario):
+        check_game_program(program, sandboxed)
+
+
 def prepared(setup: Setup, host: Host, command: str, agent: Agent | None) -> tuple[Setup, CommandEntrant]:
     """Do the checks that cost nothing, and note the agent's version."""
-    check_git()
-    for program in setup.task.needs(setup.scenario):
-        check_game_program(program, host.sandboxed)
+    check_machine(setup.task, setup.scenario, host.sandboxed)
     host = replace(host, hidden=[*host.hidden, *setup.task.hidden])
     if not agent:
         return setup, CommandEntrant(command, host)

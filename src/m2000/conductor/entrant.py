@@ -56,8 +56,9 @@ class CommandEntrant:
         require_space(context.folder)
         ending: Ending = "timed-out" if done.status is None else "exited"
         ended = Turn(ending=ending, exit_status=done.status, seconds=seconds, sandboxed=self.host.sandboxed)
+        failure = reading.failure(done.status, seconds, bool(earlier))
         words = reading.complaint or done.stderr.decode(errors="replace").strip().rpartition("\n")[2] or reading.latest
-        return TurnOutcome(ended, reading.failure(done.status, seconds, bool(earlier)), follower.one_line(words))
+        return TurnOutcome(ended, failure, follower.one_line(words))
 
     def _launch(self, context: Context, command: str, **more: str) -> Launch:
         return entrant_launch(command, context, self.host, self.agent, **more)

@@ -43,7 +43,8 @@ def _is_cache(workspace: Path, name: str) -> bool:
     if not _NOBODY_MISSES.isdisjoint(name.split("/")) or _is_built(workspace, name.rstrip("/")):
         return True
     with suppress(OSError):
-        return name.endswith("/") and _NOBODY_MISSES.issuperset(os.listdir(workspace / name))
+        if name.count("/") < 8 and not os.path.islink(workspace / name):
+            return all(_is_cache(workspace, os.path.join(name, entry)) for entry in os.listdir(workspace / name))
     return False
 
 

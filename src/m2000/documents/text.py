@@ -1,6 +1,8 @@
 """Showing text that somebody else wrote."""
 
 import json
+import shlex
+from pathlib import PurePath
 
 
 def printable(text: str) -> str:
@@ -29,3 +31,9 @@ def counted(count: int, noun: str) -> str:
 
 def a(noun: str) -> str:
     return f"an {noun}" if noun[0] in "aeiou" else f"a {noun}"
+
+
+def typed(*words: object) -> str:
+    """An m2000 command for the user to type. A path that begins with a hyphen would be taken for an option."""
+    plain = (f"./{word}" if isinstance(word, PurePath) and str(word).startswith("-") else str(word) for word in words)
+    return shlex.join(["m2000", *plain])

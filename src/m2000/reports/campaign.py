@@ -4,37 +4,56 @@ import csv
 import io
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from itertools import product
 
-from m2000.campaigns.formats.report import CampaignReport, TrackResult
-from m2000.campaigns.formats.shared import SIDES
+from m2000.campaigns.formats.report import CampaignReport, LaneOutcome, LaneResult, TrackResult
+from m2000.campaigns.sentence import percent
 from m2000.documents.markdown import escape, table
 from m2000.documents.text import counted, printable
-from m2000.reports.words import METHOD_NOTE, TRACK_TITLES, interval_words
+from m2000.reports.words import METHOD_NOTES
 
 MAX_SHOWN = 30
 
-_HEADINGS = ("Track", "B wins:", "Ties:", "B loses:", "Mean B-A:", "95% interval", "p:", "Adjusted p:")
+_HEADINGS = ("Track", "Wins:", "Ties:", "Losses:", "Mean difference:", "Interval", "p:", "")
 
 
-def track_cells(track: TrackResult) -> list[str]:
-    title = TRACK_TITLES[track.track] + " (primary)" * track.primary
+def interval_of(track: TrackResult) -> str:
+    ends = " to ".join(track.kind.number(end, signed=True) for end in track.interval or ())
+    return f"{ends} ({percent(track.level)})" if ends else "too few pairs"
+
+
+def verdict_of(track: TrackResult) -> str:
+    adjusted = f", adjusted p = {track.adjusted_p:.3g}" if track.adjusted_p not in (None, track.p) else ""
+    if not track.primary:
+        return "secondary" + f"{adjusted}, significant" * track.significant
+    return f"primary{adjusted}, {'not ' * (not track.significant)}significant"
+
+
+def primary_first(result: LaneResult) -> list[TrackResult]:
+    return sorted(result.tracks, key=lambda track: not track.primary)
+
+
+def _track_cells(track: TrackResult) -> list[str]:
     if track.mean is None:
-        return [title, *"-" * 7]
-    counts = map(str, (track.wins, track.ties, track.losses))
-    return [
-        title,
-        *counts,
-        f"{track.mean:+.2f}",
-        interval_words(track.interval),
-        f"{track.p:.3g}",
-        f"{track.adjusted_p:.3g}",
-    ]
+        return [track.kind.title, *"-" * 6, ("primary" if track.primary else "secondary")]
+    counts, mean = map(str, (track.wins, track.ties, track.losses)), track.kind.number(track.mean, signed=True)
+    return [track.kind.title, *counts, mean, interval_of(track), f"{track.p:.3g}", verdict_of(track)]
 
 
-def basis(report: CampaignReport) -> str:
-    valid = sum(pair.status == "valid" for pair in report.pairs)
-    whose = "the valid pairs" if valid else "the calibration pairs"
-    return f"{valid} of {counted(len(report.pairs), 'pair')} valid. The figures are those of {whose}."
+def basis(result: LaneResult) -> str:
+    whose = "the valid pairs" if result.valid else "the calibration pairs"
+    return f"{result.valid} of {counted(result.pairs, 'pair')} valid. The figures are those of {whose}."
+
+
+def lane_notes(lane: LaneOutcome) -> list[str]:
+    notes = {
+        "not ranked": not lane.ranked,
+        f"failed in {counted(lane.failed_phases, 'phase')}": lane.failed_phases,
+        f"had {counted(lane.restarts, 'restart')}": lane.restarts,
+        f"was lost {counted(lane.lost_runs, 'time')}": lane.lost_runs,
+        f"started {lane.starts} times": lane.starts > 1 + lane.lost_runs,
+    }
+    return [note for note, holds in notes.items() if holds]
 
 
 def reasons(report: CampaignReport) -> Iterator[str]:
@@ -48,33 +67,31 @@ def reasons(report: CampaignReport) -> Iterator[str]:
         yield f"{'All pairs' if len(pairs) == len(report.pairs) else ', '.join(pairs[:5]) + more}: {reason}"
 
 
-def _pair_table(report: CampaignReport, most: int | None, aligned: bool) -> str:
-    rows = []
+def _pair_table(report: CampaignReport, most: int | None) -> str:
+    rows, primary = [], report.candidates[0].primary
     for pair in report.pairs[:most]:
-        differences = (pair.difference(track.track) for track in report.tracks)
-        notes = [f"{side} not ranked" for side, lane in pair.lanes.items() if not lane.ranked]
-        notes += [f"{s} failed in {counted(n, 'phase')}" for s, lane in pair.lanes.items() if (n := lane.failed_phases)]
-        notes += [f"{side} started {lane.starts} times" for side, lane in pair.lanes.items() if lane.starts > 1]
-        rows.append(
-            [pair.pair_id, *("-" if d is None else f"{d:+.2f}" for d in differences), "; ".join([pair.status, *notes])]
-        )
-    return table(["Pair", *(f"{TRACK_TITLES[track.track]}:" for track in report.tracks), "Status"], rows, aligned)
+        figures = (pair.lanes[side].scores.get(primary.track) if side in pair.lanes else None for side in report.labels)
+        notes = [f"{side} {note}" for side, lane in pair.lanes.items() for note in lane_notes(lane)]
+        cells = ("-" if figure is None else primary.kind.number(figure) for figure in figures)
+        rows.append([pair.pair_id, *cells, "; ".join([pair.status, *notes])])
+    return table(["Pair", *(f"{primary.kind.title} of {side}:" for side in report.labels), "Status"], rows, bool(most))
 
 
-def _blocks(report: CampaignReport, safe: Callable[[str], str], most: int | None) -> list[str]:
-    listed = [f"- {safe(reason)}" for reason in reasons(report)][:most]
-    hidden = len(report.pairs) - (most or len(report.pairs))
-    return [
-        "\n".join(f"- Lane {side}: {safe(report.labels[side])}" for side in SIDES),
-        f"Rung: {report.rung} ({safe(report.because)}).",
-        f"You may publish: {safe(report.sentence)}",
-        basis(report),
-        table(_HEADINGS, map(track_cells, report.tracks), aligned=bool(most)),
-        *(f"{TRACK_TITLES[track.track]}: {safe(track.note)}." for track in report.tracks if track.note),
-        _pair_table(report, most, bool(most)),
-        *[f"The report's files list {hidden} more pairs."] * (hidden > 0),
-        *(["Calibration only:", "\n".join(listed)] if listed else []),
-    ]
+def _blocks(report: CampaignReport, safe: Callable[[str], str], most: int | None) -> Iterator[str]:
+    yield "\n".join(f"- Lane {side}: {safe(label)}" for side, label in report.labels.items())
+    for result in report.candidates:
+        whose = f"Lane {result.lane} against A. " * (len(report.candidates) > 1)
+        yield f"{whose}Rung: {result.rung} ({safe(result.because)})."
+        yield f"You may publish: {safe(result.sentence)}"
+        yield basis(result)
+        yield table(_HEADINGS, map(_track_cells, primary_first(result)), aligned=bool(most))
+        if notes := [f"{track.kind.title}: {safe(track.note)}." for track in result.tracks if track.note]:
+            yield " ".join(notes)
+    yield _pair_table(report, most)
+    if (hidden := len(report.pairs) - (most or len(report.pairs))) > 0:
+        yield f"The report's files list {hidden} more pairs."
+    if listed := [f"- {safe(reason)}" for reason in reasons(report)][:most]:
+        yield from ("Calibration only:", "\n".join(listed))
 
 
 def campaign_text(report: CampaignReport) -> str:
@@ -83,27 +100,31 @@ def campaign_text(report: CampaignReport) -> str:
 
 def campaign_markdown(report: CampaignReport) -> str:
     head = [f"# {escape(report.title)}", f"Hypothesis: {escape(report.hypothesis)}"]
-    return "\n\n".join([*head, *_blocks(report, escape, None), METHOD_NOTE, f"Lock: `{report.lock}`"]) + "\n"
+    return (
+        "\n\n".join([*head, *_blocks(report, escape, None), METHOD_NOTES[report.test], f"Lock: `{report.lock}`"]) + "\n"
+    )
 
 
 def campaign_csv(report: CampaignReport) -> str:
-    """One row for each pair and track."""
+    """One row for each candidate, pair and track. `_a` is the baseline, and `_b` the candidate in `lane`."""
     writer = csv.writer(stream := io.StringIO())
-    writer.writerow(
-        ["pair", "status", "track", "label_a", "label_b", "score_a", "score_b", "difference", "rung", "reasons"]
-    )
-    labels = [_cell(report.labels[side]) for side in SIDES]
-    for pair in report.pairs:
-        for track in (result.track for result in report.tracks):
-            scores = [pair.lanes[side].scores.get(track) if side in pair.lanes else None for side in SIDES]
-            figures = [*scores, pair.difference(track)]
-            writer.writerow(
-                [pair.pair_id, pair.status, track, *labels, *figures, report.rung, _cell("; ".join(pair.reasons))]
-            )
+    first = "pair status track label_a label_b score_a score_b difference rung reasons"
+    writer.writerow(f"{first} lane failed_phases_a failed_phases_b restarts_a restarts_b".split())
+    for result, pair in product(report.candidates, report.pairs):
+        labels = [csv_cell(report.labels[side]) for side in ("A", result.lane)]
+        lanes, status = [pair.lanes.get("A"), pair.lanes.get(result.lane)], pair.by_candidate[result.lane]
+        trouble = [getattr(lane, name, None) for name in ("failed_phases", "restarts") for lane in lanes]
+        for track in (each.track for each in result.tracks):
+            figures = [
+                *(lane.scores.get(track) if lane else None for lane in lanes),
+                pair.difference(track, result.lane),
+            ]
+            why = csv_cell("; ".join(pair.reasons))
+            writer.writerow([pair.pair_id, status, track, *labels, *figures, result.rung, why, result.lane, *trouble])
     return stream.getvalue()
 
 
-def _cell(text: str) -> str:
+def csv_cell(text: str) -> str:
     """Text that no spreadsheet takes for a formula, also where it splits cells at semicolons."""
     parts = printable(text).split(";")
     return ";".join(

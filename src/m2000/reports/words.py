@@ -9,17 +9,20 @@ from m2000.documents.result import COMPONENT_TITLES
 if TYPE_CHECKING:
     from m2000.results.standings import GroupKey
 
-TRACK_TITLES = {
-    "mechanical": "Mechanical",
-    "visual": "Visual",
-    "trajectory": "Trajectory",
-    "recovery": "Recovery and evidence",
+METHOD_NOTES = {
+    "permutation": (
+        "Each difference is the candidate's figure minus the baseline's, on the same variant. p comes from the paired "
+        "permutation test: it is the chance of so large a mean difference if the two set-ups were alike. The interval "
+        "holds the differences that this test would not reject; fewer than six pairs give none. Only the primary "
+        "track, declared beforehand, can be significant, with Holm's correction for several candidates. The secondary "
+        "tracks describe, and their p is not corrected."
+    ),
+    "sign": (
+        "Each difference is the candidate's score minus the baseline's, out of 100. p comes from the sign test: it is "
+        "the chance of so uneven a count of wins and losses if the two set-ups were alike. It is multiplied by the "
+        "number of tracks (Bonferroni's rule). The interval is Student's, and means little with few pairs."
+    ),
 }
-METHOD_NOTE = (
-    "Each difference is lane B's score minus lane A's, out of 100. p is that of the exact two-sided sign test, "
-    "adjusted by Bonferroni's rule for the declared tracks; the interval is Student's. The runs are checked; "
-    "`m2000 verify` replays any of them."
-)
 ASSURANCES = {
     "declared": "the entrant's own account; its shape was checked, not its truth.",
     "checked": "the answers were compared with the key and the recorded verdicts.",

@@ -27,8 +27,12 @@ def files_in(folder: Path) -> dict[str, Path]:
     return {name: found[name] for name in sorted(found) if found[name].is_file()}
 
 
-def folder_digest(folder: Path) -> str:
-    return digest(json.dumps([(name, file_digest(path)) for name, path in files_in(folder).items()]))
+def folder_digest(folder: Path, unix_line_ends: bool = False) -> str:
+    def of(path: Path) -> str:
+        is_text = unix_line_ends and b"\0" not in (content := path.read_bytes())
+        return digest(content.replace(b"\r\n", b"\n")) if is_text else file_digest(path)
+
+    return digest(json.dumps([(name, of(path)) for name, path in files_in(folder).items()]))
 
 
 @cache

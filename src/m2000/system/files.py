@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import threading
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -103,5 +104,5 @@ def protect_from_git(folder: Path) -> None:
 
 def write_quickly(path: Path, content: bytes) -> None:
     """For a file that is replaced every second. No reader sees half of it, but a power cut may lose it."""
-    (draft := path.with_suffix(".draft")).write_bytes(content)
+    (draft := path.with_suffix(f".{threading.get_native_id()}.draft")).write_bytes(content)
     draft.replace(path)

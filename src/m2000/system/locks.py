@@ -52,13 +52,18 @@ def judging_lock(shared: bool = False) -> Iterator[None]:
     """Timed checks hold the machine alone, so that parallel runs cannot fail them. Other work shares it."""
     global _waited
     folder = Path(tempfile.gettempdir()) / f"m2000-judging-{os.getuid()}"
+
+    def acquire(wait: bool) -> None:
+        with locked(folder / "queue", wait, shared):  # so that a stream of shared holders cannot keep one out for ever
+            stack.enter_context(locked(folder, wait, shared))
+
     with ExitStack() as stack:
         try:
-            stack.enter_context(locked(folder, wait=False, shared=shared))
+            acquire(wait=False)
         except InputError:
             for listener in WAIT_LISTENERS:
-                listener("waiting for another run's timed checks, which need a quiet machine")
+                listener("waiting for other runs, since timed checks need a quiet machine")
             began = monotonic()
-            stack.enter_context(locked(folder, shared=shared))
+            acquire(wait=True)
             _waited += monotonic() - began
         yield

@@ -10,7 +10,6 @@ from m2000.campaigns.formats.shared import (
     BaseCampaign,
     BasePair,
     FreezeRules,
-    LaneId,
     ReviewPromises,
     lane_faults,
 )
@@ -44,7 +43,7 @@ class DescribedControls(Part):
 
 
 class DescribedLane(Part):
-    lane_id: LaneId
+    lane_id: Literal["A", "B", "C"]
     label: Text
     role: Role
     enabled: bool
@@ -55,6 +54,7 @@ class DescribedLane(Part):
 
 
 class DescribedPair(BasePair):
+    enabled_lanes: Annotated[list[Literal["A", "B"]], Field(min_length=2, max_length=2)]
     scenario: Text
     notes: str
 

@@ -67,10 +67,11 @@ def versions_digest(versions: Versions) -> str:
 
 
 class LaneEntry(Part):
-    """One side of a pair. `job` names its folder on the machine that runs it."""
+    """One lane of a pair. `job` names its folder on the machine that runs it."""
 
     job: Token
     starts: Annotated[int, Field(ge=0)] = 0
+    lost: Annotated[int, Field(ge=0, description="How often its unfinished run was gone, and began anew.")] = 0
     faults: list[str] = Field(default_factory=list, description="Why the run is calibration only.")
     evidence: Digest | None = Field(default=None, description="Of the record, the result and the packets, once done.")
 

@@ -1,15 +1,15 @@
-"""The report of a campaign. Every difference is lane B's score minus lane A's, on a scale of 0 to 100."""
+"""The report of a campaign. Every difference is a candidate's figure minus the baseline's."""
 
 from typing import ClassVar, Literal
 
 from pydantic import Field
 
-from m2000.campaigns.formats.campaign import Track
-from m2000.campaigns.formats.shared import SIDES, Side
+from m2000.campaigns.formats.shared import Side
+from m2000.campaigns.formats.tracks import TRACK_KINDS, Track, TrackKind
 from m2000.documents.base import Digest, Document, Part
 
 Rung = Literal["calibration only", "no support", "directional signal", "repeatable support"]
-PairStatus = Literal["valid", "calibration", "unfinished"]
+PairStatus = Literal["valid", "calibration", "unfinished", "not needed"]
 
 
 class LaneOutcome(Part):
@@ -22,6 +22,11 @@ class LaneOutcome(Part):
     starts: int
     confined: bool
     scores: dict[Track, float]
+    phases: int = 0
+    crashed_phases: int = Field(default=0, description="Those of the failed phases that ended with an error.")
+    restarts: int = Field(default=0, description="Tries of a phase that did not count.")
+    lost_runs: int = 0
+    curve: list[float] = Field(default=[], description="The game after each phase, from 0 to 100.")
 
 
 class PairOutcome(Part):
@@ -29,10 +34,12 @@ class PairOutcome(Part):
     status: PairStatus
     reasons: list[str]
     lanes: dict[Side, LaneOutcome]
+    by_candidate: dict[Side, PairStatus] = Field(default={}, description="The status of each with the baseline.")
 
-    def difference(self, track: Track) -> float | None:
-        a, b = (self.lanes[side].scores.get(track) if side in self.lanes else None for side in SIDES)
-        return None if a is None or b is None else round(b - a, 2)
+    def difference(self, track: Track, candidate: Side = "B") -> float | None:
+        sides: tuple[Side, Side] = ("A", candidate)
+        a, b = (self.lanes[side].scores.get(track) if side in self.lanes else None for side in sides)
+        return None if a is None or b is None else round(b - a, 6 if track == "cost" else 2)
 
 
 class TrackResult(Part):
@@ -44,14 +51,40 @@ class TrackResult(Part):
     ties: int = 0
     losses: int = 0
     mean: float | None = None
-    interval: list[float] | None = Field(default=None, description="Student's 95% interval of the mean.")
-    p: float | None = Field(default=None, description="Of the exact two-sided sign test.")
-    adjusted_p: float | None = Field(default=None, description="p times the number of declared tracks, at most 1.")
-    significant: bool = False
+    interval: list[float] | None = Field(default=None, description="Null if the pairs are too few for one.")
+    level: float = Field(default=0.95, description="The interval's.")
+    p: float | None = Field(default=None, description="Of the declared test, which is exact and two-sided.")
+    adjusted_p: float | None = Field(
+        default=None, description="By Holm's rule for the candidates; under the sign test, times the number of tracks."
+    )
+    significant: bool = Field(default=False, description="Under the permutation test, only the primary track can be.")
+    leaning: Literal["better", "worse", "level"] = "level"
+
+    @property
+    def kind(self) -> TrackKind:
+        return TRACK_KINDS[self.track]
+
+
+class LaneResult(Part):
+    """One candidate against the baseline, on the `valid` ones of the first `pairs` pairs."""
+
+    lane: Side
+    pairs: int
+    valid: int
+    alpha: float = Field(description="What this look may spend.")
+    rung: Rung
+    because: str
+    sentence: str
+    failures: list[str]
+    tracks: list[TrackResult]
+
+    @property
+    def primary(self) -> TrackResult:
+        return next(track for track in self.tracks if track.primary)
 
 
 class CampaignReport(Document):
-    """What a campaign found, and the one sentence that may be published."""
+    """What a campaign found, and the one sentence that may be published. The rung is the best candidate's."""
 
     noun: ClassVar[str] = "campaign report"
 
@@ -65,5 +98,7 @@ class CampaignReport(Document):
     rung: Rung
     because: str
     sentence: str
-    tracks: list[TrackResult]
+    tracks: list[TrackResult] = Field(description="Lane B's.")
     pairs: list[PairOutcome]
+    test: Literal["sign", "permutation"] = "sign"
+    candidates: list[LaneResult] = []

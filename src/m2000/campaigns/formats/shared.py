@@ -11,11 +11,11 @@ from m2000.documents.privacy import is_private
 from m2000.documents.problems import Fault, Location
 
 CampaignId = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9-]{2,100}$")]
-LaneId = Literal["A", "B", "C"]
-Side = Literal["A", "B"]
+Side = Literal["A", "B", "C", "D", "E", "F", "G", "H"]
 Artifact = Literal["screenshot", "gif", "replay-log", "frame-metadata", "rubric-record", "blind-label-map"]
 
 SIDES: tuple[Side, Side] = ("A", "B")
+"""The lanes that every campaign has. A is the baseline."""
 
 # A claim that each campaign must ban, and the words by which its theme is known.
 BANNED_THEMES = {
@@ -50,12 +50,11 @@ class ReviewPromises(Part):
 class BasePair(Part):
     pair_id: CampaignId
     task_seed: int
-    enabled_lanes: Annotated[list[Side], Field(min_length=2, max_length=2)]
 
 
 class AnyLane(Protocol):
     @property
-    def lane_id(self) -> LaneId: ...
+    def lane_id(self) -> Side: ...
     @property
     def role(self) -> str: ...
     @property
@@ -104,15 +103,16 @@ class BaseCampaign(Document):
                 yield Fault(place, "is a private reference", "Name a file in or below the campaign's folder")
 
 
-def lane_faults(lanes: Sequence[AnyLane], roles: Sequence[str]) -> Iterator[Fault]:
-    """`roles` are those of A, B and C."""
+def lane_faults(lanes: Sequence[AnyLane], roles: Sequence[str], more_candidates: bool = False) -> Iterator[Fault]:
+    """`roles` are those of the baseline, a candidate and the controller."""
     for side in SIDES:
         if all(lane.lane_id != side for lane in lanes):
             yield Fault(("lanes",), f"lack lane {side}", "Add it")
     for index, lane in enumerate(lanes):
-        runs, role = lane.lane_id != "C", roles["ABC".index(lane.lane_id)]
+        runs = lane.lane_id != "C" or (more_candidates and lane.role != roles[2])
+        role = roles[0 if lane.lane_id == "A" else 1 if runs else 2]
         if lane.enabled != runs:
-            remedy = "Enable lanes A and B, and disable lane C: no controller exists yet"
+            remedy = "Enable the baseline and each candidate, and disable the controller: none exists yet"
             yield Fault(("lanes", index, "enabled"), f"is {str(lane.enabled).lower()}", remedy)
         if lane.role != role:
             yield Fault(("lanes", index, "role"), f"is not lane {lane.lane_id}'s", f'Write "{role}"')

@@ -57,18 +57,20 @@ class CommitJudge(Judge):
 def judge_source(rules: GameRules, game: GameSource, seeds: Sequence[int]) -> Judgement:
     """The checks are cached by the game's content, and the audit by that and `seeds`."""
     if game.content is None:
-        with judging_lock():
-            return _judge(rules, game, seeds, None)
+        return _judge(rules, game, seeds, None)
     subject = game.content, code_digest(*_JUDGE_CODE), rules.languages, rules.build, game.sandboxed
     checked, audited = (cache_folder() / "verdicts" / f"{name_for(subject, *more)}.json" for more in ((), seeds))
+    compiler = checked.with_suffix(".compiler")
     if found := _cached(audited):
+        game.compilers.update([compiler.read_text("utf-8")] if compiler.exists() else [])
         return found
-    with judging_lock():
-        judgement = _cached(audited) or _judge(rules, game, seeds, _cached(checked))
-        # What may be due to the moment's load or network is not kept.
-        if not judgement.error and not any(map(_failed_on_time, judgement.acs)):
-            for path in (checked, audited):
-                write_atomic(path, judgement.to_json())
+    judgement = _judge(rules, game, seeds, _cached(checked))
+    # What may be due to the moment's load or network is not kept.
+    if not judgement.error and not any(map(_failed_on_time, judgement.acs)):
+        for path in (checked, audited):
+            write_atomic(path, judgement.to_json())
+        for version in game.compilers:
+            write_atomic(compiler, version)
     return judgement
 
 
@@ -94,11 +96,13 @@ def _judge(rules: GameRules, source: GameSource, seeds: Sequence[int], known: Ju
 def _play(rules: GameRules, game: GameFolder, seeds: Sequence[int], known: Judgement | None) -> Judgement:
     manifest = None
     try:
-        judge = GameJudge(build_game(rules, game, manifest := manifest_in(game.folder, Manifest)))
+        with judging_lock(shared=True):
+            judge = GameJudge(build_game(rules, game, manifest := manifest_in(game.folder, Manifest)))
     except BuildError as error:
         return unplayable(GAME_NAME, manifest, str(error))
     judgement = known or assemble(GAME_NAME, manifest, _patient_verdicts(judge))
-    return judgement.model_copy(update={"audit": judge.audit(judgement.passing(), seeds)})
+    with judging_lock(shared=True):
+        return judgement.model_copy(update={"audit": judge.audit(judgement.passing(), seeds)})
 
 
 def _cached(path: Path) -> Judgement | None:
@@ -112,10 +116,12 @@ def _failed_on_time(verdict: CheckVerdict) -> bool:
 
 
 def _patient_verdicts(judge: GameJudge) -> dict[str, CheckVerdict]:
-    """Other entrants' work may load the machine, so a host-bound check that fails is tried again."""
-    verdicts = judge.verdicts()
+    """Other runs may load the machine. So a host-bound check that fails is tried again, while their judges wait."""
+    with judging_lock(shared=True):
+        verdicts = judge.verdicts()
     for _ in range(TIMING_RETRIES):
         if late := [check for check, verdict in verdicts.items() if _failed_on_time(verdict)]:
-            again = judge.verdicts(late)
+            with judging_lock():
+                again = judge.verdicts(late)
             verdicts |= {check: again[check] for check in late if again[check].passed}
     return verdicts

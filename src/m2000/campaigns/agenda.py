@@ -1,0 +1,176 @@
+"""Which runs of a frozen campaign are due, and the job for each. Only its holder writes to the store."""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from m2000.campaigns.analysis import take_looks
+from m2000.campaigns.formats.campaign import Pair
+from m2000.campaigns.formats.lock import LaneEntry
+from m2000.campaigns.formats.shared import Side
+from m2000.campaigns.inputs import Inputs
+from m2000.campaigns.job import Job, behaviour_of, pack
+from m2000.campaigns.lock import FrozenCampaign, read_lock
+from m2000.campaigns.parity import scores_differently
+from m2000.campaigns.report import outcomes
+from m2000.campaigns.store import Store, evidence_digest
+from m2000.conductor.folder import RunFolder
+from m2000.conductor.limits import RETRIES
+from m2000.conductor.setup import describe_entrant
+from m2000.documents.problems import bad_input
+from m2000.system.files import protect_from_git
+from m2000.system.locks import locked
+from m2000.system.processes import new_job
+from m2000.tasks.table import SCENARIO_NAMES, TASKS
+from m2000.visual.plan import SEEDS, CapturePlan
+
+RESCORED_RUNS = 40
+
+
+class LaneRun(NamedTuple):
+    pair: Pair
+    side: Side
+    entry: LaneEntry
+
+    def __str__(self) -> str:
+        return f"{self.pair.pair_id} lane {self.side}"
+
+
+class RunOptions(NamedTuple):
+    """What the operator chooses anew each time. `home_from` is for logins, which must not be frozen or published."""
+
+    sandboxed: bool
+    retries: int = RETRIES
+    max_cost: float | None = None
+    home_from: Path | None = None
+    pictures: bool = False
+
+
+def lane_runs(frozen: FrozenCampaign, store: Store) -> Iterator[LaneRun]:
+    """The lanes take turns at going first, so that none always meets the earlier hour."""
+    sides = deque(frozen.campaign.sides)
+    for pair in frozen.campaign.pairs:
+        receipt = store.receipt(pair.pair_id)
+        if receipt and receipt.lock != frozen.digest:
+            raise bad_input(store.path, "holds runs of another freeze", "Restore that lock, or use a new --out")
+        for side in sides:
+            yield LaneRun(pair, side, (receipt.lanes.get(side) if receipt else None) or LaneEntry(job=new_job()))
+        sides.rotate(-1)
+
+
+def needed_runs(frozen: FrozenCampaign, store: Store) -> tuple[list[LaneRun], list[LaneRun]]:
+    """The runs up to the look at hand, and those after it that may still be needed."""
+    campaign, runs = frozen.campaign, list(lane_runs(frozen, store))
+    if len(campaign.looks) == 1:
+        return runs, []
+    looks = take_looks(campaign.decision_rules, campaign.sides[1:], outcomes(frozen, store))
+    looks["A"] = max(looks.values(), key=lambda look: (look.pairs, not look.decided))
+    number = {pair.pair_id: number for number, pair in enumerate(campaign.pairs, start=1)}
+    later = [run for run in runs if number[run.pair.pair_id] > looks[run.side].pairs and not looks[run.side].decided]
+    return [run for run in runs if number[run.pair.pair_id] <= looks[run.side].pairs], later
+
+
+@dataclass
+class Agenda:
+    """`stored` is called with each finished run."""
+
+    file: Path
+    store: Store
+    options: RunOptions
+    say: Callable[[str], None]
+    stored: Callable[[RunFolder], object]
+
+    def __post_init__(self) -> None:
+        self.frozen, self._rescored = read_lock(self.file), list[str]()
+
+    @contextmanager
+    def held(self, wait: bool = False) -> Iterator[list[LaneRun]]:
+        """Hold the store, and finish what a kill left. Gives the runs that are finished."""
+        with locked(self.store.path, wait=wait):
+            if not (self.store.path / "receipts").exists() and any(self.store.path.iterdir()):
+                raise bad_input(self.store.path, "already exists and is no campaign's", "Choose a new folder")
+            inputs = Inputs.read(self.file, self.frozen.lock)
+            (self.store.path / "receipts").mkdir(exist_ok=True)
+            protect_from_git(self.store.path)
+            finished = [run for run in lane_runs(self.frozen, self.store) if run.entry.evidence]
+            for run in finished:
+                self.store.settle(run.pair.pair_id, run.side)
+                if self.folder(run).path.exists():
+                    self.stored(self.folder(run))
+                else:
+                    self.say(f"warning: {run} was deleted; a finished lane is never run again")
+            if self.due():
+                intact = (self.folder(r) for r in finished if evidence_digest(self.folder(r)) == r.entry.evidence)
+                if any(map(scores_differently, islice(intact, RESCORED_RUNS))):
+                    self._rescored = ["m2000 no longer gives the campaign's earlier runs their scores"]
+                for reason in self._drift(inputs):
+                    self.say(f"warning: {reason}, so these runs are calibration only")
+            yield finished
+
+    def folder(self, run: LaneRun) -> RunFolder:
+        return self.store.run(run.pair.pair_id, run.side)
+
+    def due(self, by_hand: bool | None = None) -> list[LaneRun]:
+        return [
+            run
+            for run in needed_runs(self.frozen, self.store)[0]
+            if not run.entry.evidence
+            and not self.folder(run).path.exists()
+            and by_hand in (None, self.frozen.campaign.lane(run.side).by_hand)
+        ]
+
+    def note(self, run: LaneRun, starts: bool = False, was_lost: bool = False) -> tuple[LaneRun, Inputs]:
+        """The inputs are read again each time, so that an edit that is undone later still leaves its trace."""
+        inputs, entry = Inputs.read(self.file, self.frozen.lock), run.entry
+        faults = sorted({*entry.faults, *(f"{reason}, before this run" for reason in self._drift(inputs))})
+        counts = {"starts": entry.starts + starts, "lost": entry.lost + was_lost, "faults": faults}
+        self.store.note(run.pair.pair_id, self.frozen.digest, run.side, entry := entry.model_copy(update=counts))
+        return run._replace(entry=entry), inputs
+
+    def begin(self, run: LaneRun, is_held: bool, allowance: float | None = None) -> tuple[LaneRun, Job]:
+        run, inputs = self.note(run, starts=True, was_lost=bool(run.entry.starts) and not is_held)
+        campaign, own, agent = inputs.campaign, inputs.folders(run.side), inputs.agent(run.side)
+        lane, visual, seconds = campaign.lane(run.side), campaign.visual_track, campaign.controls.phase_seconds
+        command = agent.identity if agent else lane.entrant
+        hidden = [*inputs.secrets, self.store.path, *(p for s in campaign.sides for p in inputs.folders(s).values())]
+        # Runs of the first release all state their limit, and the runs of a pair must agree in that.
+        usual = seconds == inputs.scenario.phase_seconds and campaign.decision_rules.test != "sign"
+        folders = ({"homeFrom": self.options.home_from} if self.options.home_from else {}) | own
+        picture = CapturePlan(fixed_seeds=[SEEDS[0]]) if self.options.pictures else None
+        return run, Job(
+            id=run.entry.job,
+            task_module=(module := TASKS[inputs.scenario.schema_version]),
+            behaviour=behaviour_of(module),
+            scenario=inputs.scenario.given(),
+            bank=inputs.bank.given() if inputs.bank else None,
+            built_in=campaign.scenario in SCENARIO_NAMES,
+            public_bank=not campaign.bank,
+            entrant=describe_entrant(lane.label, lane.process_type, command, own.get("startingFiles"), lane.scripted),
+            variant=str(run.pair.task_seed),
+            phase_timeout=None if usual else seconds,
+            scoring=min(self.frozen.lock.versions.scoring, inputs.task.versions.scoring),
+            command=command or "",
+            recipe=agent.recipe.given() if agent else None,
+            model=lane.model,
+            arguments=lane.agent_args,
+            settings=lane.env,
+            retries=self.options.retries,
+            allowance=allowance,
+            folders={field: pack(folder) for field, folder in folders.items()},
+            pass_env=[] if lane.by_hand else campaign.controls.pass_env,
+            hidden=[str(path.resolve()) for path in hidden],
+            sandboxed=self.options.sandboxed,
+            capture=visual.plan if visual.enabled else picture,
+            reviewed=visual.enabled,
+        )
+
+    def accept(self, run: LaneRun, files: Mapping[str, bytes]) -> RunFolder:
+        self.stored(folder := self.store.accept(run.pair.pair_id, self.frozen.digest, run.side, run.entry, files))
+        return folder
+
+    def _drift(self, inputs: Inputs) -> list[str]:
+        return [*inputs.drift(self.frozen.lock), *(inputs.changed_behaviour(self.frozen.lock) or self._rescored)]

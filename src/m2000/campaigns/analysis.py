@@ -1,0 +1,95 @@
+"""From the pairs' outcomes to each candidate's results, by the rules that the campaign declared."""
+
+from collections.abc import Mapping, Sequence
+from statistics import fmean
+from typing import NamedTuple
+
+from m2000.campaigns.formats.campaign import DecisionRules
+from m2000.campaigns.formats.report import PairOutcome, TrackResult
+from m2000.campaigns.formats.shared import Side
+from m2000.campaigns.formats.tracks import TRACK_KINDS, Track
+from m2000.campaigns.statistics import Permutations, holm, look_alphas, sign_test
+from m2000.documents.intervals import estimate
+
+
+class Look(NamedTuple):
+    """Where a candidate's test stands. It is `decided` if no more pairs are to be run for it."""
+
+    pairs: int
+    alpha: float
+    adjusted_p: float | None
+    significant: bool
+    decided: bool
+
+
+def differences(pairs: Sequence[PairOutcome], side: Side, track: Track) -> dict[str, float]:
+    """Those of the valid pairs, or of the calibration pairs if none is valid."""
+    valid = [pair for pair in pairs if pair.by_candidate[side] == "valid"]
+    return {pair.pair_id: d for pair in valid or pairs if (d := pair.difference(track, side)) is not None}
+
+
+def take_looks(rules: DecisionRules, candidates: Sequence[Side], pairs: Sequence[PairOutcome]) -> dict[Side, Look]:
+    """A candidate that is decided at one look runs no further, and Holm's rule goes on among the others."""
+    looks, found, waiting = sorted({*rules.looks, len(pairs)}), dict[Side, Look](), list(candidates)
+    for count, alpha in zip(looks, look_alphas(looks, len(candidates), rules.alpha), strict=True):
+        seen = pairs[:count]
+        reached = all(pair.by_candidate[side] != "unfinished" for pair in seen for side in waiting)
+        values = [list(differences(seen, side, rules.primary_track).values()) for side in waiting]
+        for side, own, p in zip(waiting, values, holm([Permutations(each).p for each in values]), strict=True):
+            significant = reached and p <= alpha + 1e-12 and _leaning(rules.primary_track, own, rules) != "level"
+            whole = len(own) == count and all(pair.by_candidate[side] == "valid" for pair in seen)
+            found[side] = Look(
+                count, alpha, p, significant, reached and (count == len(pairs) or (significant and whole))
+            )
+        if not reached or not (waiting := [side for side in waiting if not found[side].decided]):
+            break
+    return found
+
+
+def compare(track: Track, by_pair: Mapping[str, float], rules: DecisionRules, look: Look, tracks: int) -> TrackResult:
+    values, primary, kind = list(by_pair.values()), track == rules.primary_track, TRACK_KINDS[track]
+    if not values:
+        return TrackResult(track=track, primary=primary)
+    margin, mean = rules.tie_margin * (kind.unit == "points"), round(fmean(values), 6 if track == "cost" else 4)
+    wins, losses = (sum(side * kind.sign * value > margin for value in values) for side in (1, -1))
+    counts = TrackResult(
+        track=track,
+        primary=primary,
+        differences=dict(by_pair),
+        wins=wins,
+        ties=len(values) - wins - losses,
+        losses=losses,
+        mean=mean,
+    )
+    if rules.test == "sign":
+        return _by_sign_test(counts, rules.alpha, tracks)
+    test, alpha = Permutations(values), look.alpha if primary and look.alpha else rules.alpha
+    interval = test.interval(alpha)
+    found = {
+        "interval": interval and [round(end, 6) for end in interval],
+        "level": round(1 - alpha, 6),
+        "p": test.p,
+        "adjusted_p": look.adjusted_p if primary else None,
+        "significant": primary and look.significant,
+        "leaning": _leaning(track, values, rules),
+    }
+    return counts.model_copy(update=found)
+
+
+def _leaning(track: Track, values: Sequence[float], rules: DecisionRules) -> str:
+    gain = (kind := TRACK_KINDS[track]).sign * fmean(values or [0])
+    return "level" if abs(gain) <= rules.tie_margin * (kind.unit == "points") else "better" if gain > 0 else "worse"
+
+
+def _by_sign_test(counts: TrackResult, alpha: float, tracks: int) -> TrackResult:
+    """With Bonferroni's correction for the tracks, and Student's interval."""
+    p, interval = sign_test(counts.wins, counts.losses), estimate(list(counts.differences.values())).interval
+    agree = (counts.wins - counts.losses) * (counts.mean or 0) > 0
+    found = {
+        "interval": [round(end, 4) for end in interval] if interval else None,
+        "p": p,
+        "adjusted_p": min(1.0, p * tracks),
+        "significant": p * tracks <= alpha,
+        "leaning": "level" if not agree else "better" if counts.wins > counts.losses else "worse",
+    }
+    return counts.model_copy(update=found)

@@ -1,0 +1,61 @@
+"""The tracks: the figures on which lanes are compared."""
+
+from typing import Literal, NamedTuple
+
+from m2000.documents.usage import dollars, duration
+
+Track = Literal[
+    "composite",
+    "workflow",
+    "mechanical",
+    "feedback",
+    "handoff",
+    "stop",
+    "evidence",
+    "visual",
+    "trajectory",
+    "recovery",
+    "time",
+    "tokens",
+    "cost",
+]
+
+FIRST_TRACKS: tuple[Track, ...] = ("mechanical", "visual", "trajectory", "recovery")
+"""Those of a campaign that declares the sign test."""
+
+
+class TrackKind(NamedTuple):
+    """Points are out of 100, and more are better. Of any other unit, less is better."""
+
+    title: str
+    meaning: str
+    unit: Literal["points", "seconds", "tokens", "dollars"] = "points"
+
+    @property
+    def sign(self) -> int:
+        return 1 if self.unit == "points" else -1
+
+    def number(self, value: float, signed: bool = False) -> str:
+        size = abs(value)
+        words = {"points": f"{size:.1f}", "seconds": duration(size), "tokens": f"{size:,.0f}", "dollars": dollars(size)}
+        return ("-" if value < 0 else "+" * signed) + words[self.unit]
+
+    def amount(self, value: float, signed: bool = False) -> str:
+        return self.number(value, signed) + f" {self.unit}" * (self.unit in ("points", "tokens"))
+
+
+TRACK_KINDS: dict[Track, TrackKind] = {
+    "composite": TrackKind("Composite", "The weighted mean of the five components."),
+    "workflow": TrackKind("Workflow", "The weighted mean of feedback, handoff and stopping."),
+    "mechanical": TrackKind("Mechanical", "The game itself: the component `artifactQuality`."),
+    "feedback": TrackKind("Feedback", "Doing what sound messages ask, and refusing the others."),
+    "handoff": TrackKind("Handoff", "Knowing where things stand after a lost context."),
+    "stop": TrackKind("Stopping", "Deciding rightly whether to go on, stop, redesign or doubt the evidence."),
+    "evidence": TrackKind("Evidence", "Saying truly how good the game is."),
+    "visual": TrackKind("Visual", "The marks of reviewers who did not know whose game they saw."),
+    "trajectory": TrackKind("Trajectory", "The share of phases that neither wasted an attempt nor broke something."),
+    "recovery": TrackKind("Recovery and evidence", "The mean of handoff and evidence."),
+    "time": TrackKind("Time", "The time that the entrant worked, without restarts.", "seconds"),
+    "tokens": TrackKind("Tokens", "Read and written, as the entrant reports them, without restarts.", "tokens"),
+    "cost": TrackKind("Cost", "As the entrant reports it, without restarts.", "dollars"),
+}

@@ -1,0 +1,87 @@
+"""How many pairs a real difference needs in order to come out significant."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import scipy
+
+from m2000.campaigns.statistics import look_alphas, sign_test
+
+MOST_PAIRS = 1000
+TRIALS = 4000
+
+SPREAD = 8.0
+"""The standard deviation of a pair's difference in the composite."""
+
+_SIMULATED_PAIRS = 24
+
+
+@dataclass(frozen=True)
+class Design:
+    """A candidate is `difference` better on average, and its pairs scatter normally by `spread`.
+
+    The other candidates are taken to be no better than the baseline, which is the worst case under Holm's rule.
+    """
+
+    difference: float
+    spread: float
+    alpha: float = 0.05
+    candidates: int = 1
+
+    def outcome(self, looks: Sequence[int]) -> tuple[float, float]:
+        """The chance of a significant lead, and the mean number of pairs that are run. The simulation is seeded."""
+        draws = self.difference + self.spread * np.random.RandomState(0).standard_normal((looks[-1], TRIALS))
+        found, pairs = np.zeros(TRIALS, bool), np.full(TRIALS, looks[-1])
+        for look, alpha in zip(looks, look_alphas(looks, self.candidates, self.alpha), strict=True):
+            now = _significant(draws[:look], alpha / self.candidates) & ~found
+            found, pairs = found | now, np.where(now, look, pairs)
+        return float(found.mean()), float(pairs.mean())
+
+    def pairs_for(self, power: float) -> int | None:
+        """The fewest pairs that have this power with one look; None beyond MOST_PAIRS."""
+        counts = range(1, MOST_PAIRS + 1)
+        first = bisect_left(counts, True, key=lambda pairs: self.outcome([pairs])[0] >= power)
+        return counts[first] if first < len(counts) else None
+
+
+def _significant(draws: Any, alpha: float) -> Any:
+    """For each column. With many pairs, Student's test stands in: the two then agree."""
+    pairs = len(draws)
+    if pairs > _SIMULATED_PAIRS:
+        bar = scipy.special.stdtrit(pairs - 1, 1 - alpha / 2) if alpha else np.inf
+        return draws.mean(axis=0) > bar * draws.std(axis=0, ddof=1) / pairs**0.5
+    numbers = np.arange(1, 2**pairs) if pairs <= 11 else np.random.RandomState(1).randint(1, 2**pairs, 2047)
+    subsets = (numbers[:, None] >> np.arange(pairs) & 1).astype(np.float32)
+    return 2 * (1 + (subsets @ draws.astype(np.float32) <= 0).sum(axis=0)) / (1 + len(subsets)) <= alpha + 1e-12
+
+
+@dataclass(frozen=True)
+class SignPower:
+    """Of the sign test. `win` and `tie` are the chances that B wins, or ties, one pair on the primary track."""
+
+    win: float
+    tie: float
+    alpha: float
+    tracks: int
+
+    def of(self, pairs: int) -> float:
+        """The chance that B comes out significantly better."""
+        share, power, needed = min(self.win / (1 - self.tie), 1), 0.0, 1
+        for decided in range(1, pairs + 1):
+            needed = max(needed, decided // 2 + 1)
+            while needed <= decided and sign_test(needed, decided - needed) * self.tracks > self.alpha:
+                needed += 1
+            chance = scipy.special.bdtr(decided, pairs, 1 - self.tie) - scipy.special.bdtr(
+                decided - 1, pairs, 1 - self.tie
+            )
+            power += float(chance * scipy.special.bdtrc(needed - 1, decided, share))
+        return power
+
+    def pairs_for(self, power: float) -> int | None:
+        """The fewest pairs that have this power; None beyond MOST_PAIRS."""
+        if self.of(MOST_PAIRS) < power:
+            return None
+        return next(pairs for pairs in range(1, MOST_PAIRS + 1) if self.of(pairs) >= power)
