@@ -19,7 +19,6 @@ from support import COMMAND, DATA, EXAMPLES, ROOT, edit, installed, needs_sandbo
 import m2000
 from m2000.conductor.folder import RunFolder
 from m2000.documents.loader import load
-from m2000.reports.pages.run import run_page
 from m2000.system.scrub import Scrubber
 from m2000.tasks.checks.answer import read_answer
 from m2000.tasks.checks.judge.grading import grade

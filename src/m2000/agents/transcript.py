@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from m2000.agents.events import Event, applies, file_events, text_at
+from m2000.agents.events import Event, applies, file_events, text_at, values_at
 from m2000.agents.recipe import StepRule
 from m2000.documents.usage import Usage
 
@@ -11,7 +11,7 @@ ATIF_VERSION = "ATIF-v1.6"
 MAX_TEXT = 100_000
 MAX_TOTAL = 24 * 2**20
 
-Step = dict[str, Any]
+ChatStep = dict[str, Any]
 
 
 class Transcript:
@@ -19,8 +19,8 @@ class Transcript:
 
     def __init__(self, rules: Sequence[StepRule], prompt: str) -> None:
         self._rules, self._size = rules, 0
-        self.steps: list[Step] = [{"source": "user", "message": prompt}]
-        self._callers: dict[str, Step] = {}
+        self.steps: list[ChatStep] = [{"source": "user", "message": prompt}]
+        self._callers: dict[str, ChatStep] = {}
 
     def take(self, event: Event) -> str:
         """Returns what the agent said or did in the event, if anything."""
@@ -51,13 +51,13 @@ class Transcript:
             self._add(text)
         return text
 
-    def _open_step(self) -> Step:
+    def _open_step(self) -> ChatStep:
         return self.steps[-1] if self._is_open(self.steps[-1]) else self._add("")
 
-    def _is_open(self, step: Step) -> bool:
+    def _is_open(self, step: ChatStep) -> bool:
         return step["source"] == "agent" and "tool_calls" not in step
 
-    def _add(self, message: str) -> Step:
+    def _add(self, message: str) -> ChatStep:
         self._size += 200
         self.steps.append(step := {"source": "agent", "message": message})
         return step
@@ -74,7 +74,7 @@ class Transcript:
         return text
 
 
-def trajectory(steps: Iterable[Step], session: str, name: str, version: str | None, usage: Usage) -> dict[str, Any]:
+def trajectory(steps: Iterable[ChatStep], session: str, name: str, version: str | None, usage: Usage) -> dict[str, Any]:
     metrics = {
         "total_prompt_tokens": usage.input_tokens,
         "total_cached_tokens": usage.cached_tokens,
@@ -88,3 +88,38 @@ def trajectory(steps: Iterable[Step], session: str, name: str, version: str | No
         "steps": [{**step, "step_id": number} for number, step in enumerate(steps, start=1)],
         "final_metrics": metrics,
     }
+
+
+def read_steps(content: bytes) -> list[ChatStep]:
+    """The steps of anybody's trajectory, reduced to what the format allows and a page shows."""
+    steps = list[ChatStep]()
+    for given in values_at(next(file_events(content)), "steps.*"):
+        if not isinstance(given, dict):
+            continue
+        source = given.get("source") if given.get("source") in ("system", "user") else "agent"
+        steps.append(step := {"source": source, "message": _words(given, "message")})
+        if source == "agent" and (thought := text_at(given, "reasoning_content")):
+            step["reasoning_content"] = thought
+        calls = [call for call in values_at(given, "tool_calls.*") if isinstance(call, dict) and source == "agent"]
+        names = {text_at(call, "tool_call_id"): f"call-{len(steps)}-{n}" for n, call in enumerate(calls, start=1)}
+        if calls:
+            step["tool_calls"] = [
+                {
+                    "tool_call_id": f"call-{len(steps)}-{number}",
+                    "function_name": text_at(call, "function_name"),
+                    "arguments": call["arguments"] if isinstance(call.get("arguments"), dict) else {},
+                }
+                for number, call in enumerate(calls, start=1)
+            ]
+        if results := [each for each in values_at(given, "observation.results.*") if isinstance(each, dict)]:
+            step["observation"] = {
+                "results": [
+                    {"source_call_id": names.get(text_at(each, "source_call_id")), "content": _words(each, "content")}
+                    for each in results
+                ]
+            }
+    return steps
+
+
+def _words(part: Event, key: str) -> str:
+    return text_at(part, f"{key}.*.text" if isinstance(part.get(key), list) else key)

@@ -76,13 +76,13 @@ def needed_runs(frozen: FrozenCampaign, store: Store) -> tuple[list[LaneRun], li
 
 @dataclass
 class Agenda:
-    """`stored` is called with each finished run."""
+    """`stored` is called with each finished run, its pair and its lane."""
 
     file: Path
     store: Store
     options: RunOptions
     say: Callable[[str], None]
-    stored: Callable[[RunFolder], object]
+    stored: Callable[[RunFolder, str, str], object]
 
     def __post_init__(self) -> None:
         self.frozen, self._rescored = read_lock(self.file), list[str]()
@@ -100,7 +100,7 @@ class Agenda:
             for run in finished:
                 self.store.settle(run.pair.pair_id, run.side)
                 if self.folder(run).path.exists():
-                    self.stored(self.folder(run))
+                    self.stored(self.folder(run), run.pair.pair_id, run.side)
                 else:
                     self.say(f"warning: {run} was deleted; a finished lane is never run again")
             if self.due():
@@ -169,7 +169,8 @@ class Agenda:
         )
 
     def accept(self, run: LaneRun, files: Mapping[str, bytes]) -> RunFolder:
-        self.stored(folder := self.store.accept(run.pair.pair_id, self.frozen.digest, run.side, run.entry, files))
+        folder = self.store.accept(run.pair.pair_id, self.frozen.digest, run.side, run.entry, files)
+        self.stored(folder, run.pair.pair_id, run.side)
         return folder
 
     def _drift(self, inputs: Inputs) -> list[str]:

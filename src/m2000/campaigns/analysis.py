@@ -8,8 +8,9 @@ from m2000.campaigns.formats.campaign import DecisionRules
 from m2000.campaigns.formats.report import PairOutcome, TrackResult
 from m2000.campaigns.formats.shared import Side
 from m2000.campaigns.formats.tracks import TRACK_KINDS, Track
-from m2000.campaigns.statistics import Permutations, holm, look_alphas, sign_test
+from m2000.campaigns.statistics import holm, look_alphas, sign_test
 from m2000.documents.intervals import estimate
+from m2000.documents.permutations import Permutations
 
 
 class Look(NamedTuple):

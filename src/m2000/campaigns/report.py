@@ -55,6 +55,7 @@ def campaign_report(file: Path, store: Store) -> CampaignReport:
         pairs=pairs,
         test=rules.test,
         candidates=results,
+        remarks=list(marks.remarks),
     )
 
 

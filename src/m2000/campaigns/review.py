@@ -10,6 +10,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
+from m2000.campaigns.formats.report import Remark
 from m2000.campaigns.formats.review import Label, LabelMap, LaneOfX, Review
 from m2000.campaigns.formats.shared import SIDES, Side
 from m2000.campaigns.lock import FrozenCampaign
@@ -19,6 +20,7 @@ from m2000.conductor.folder import RunFolder
 from m2000.conductor.variant import Variant, commitment
 from m2000.documents.digests import name_for
 from m2000.documents.loader import load
+from m2000.documents.privacy import redact
 from m2000.documents.problems import InputError, Problem, bad_input
 from m2000.documents.text import counted, quoted
 from m2000.system.locks import locked
@@ -41,6 +43,7 @@ class VisualMarks(NamedTuple):
 
     scores: dict[str, dict[Side, float]]
     note: str
+    remarks: Sequence[Remark] = ()
 
 
 @dataclass(frozen=True)
@@ -73,11 +76,11 @@ class BlindReview:
             showings.append(BlindPair(f"{chance.draw('name', pair):016x}", pair, x, runs))
         return sorted(showings, key=lambda showing: showing.name)
 
-    def add(self, files: Sequence[Path]) -> int:
-        """Take reviews in, all or none. Returns how many there are now."""
+    def add(self, files: Sequence[Path]) -> tuple[int, list[str]]:
+        """Take reviews in, all or none. Returns how many there are now, and whose earlier ones were set aside."""
         with locked(self.store.path):
             self._refuse_if_sealed()
-            names, known = {showing.name for showing in self.showings()}, self._reviews()
+            names, known = {showing.name for showing in self.showings()}, dict[str, Review]()
             for file in files:
                 review = load(file, Review)
                 if review.sheet != self.sheet:
@@ -85,11 +88,14 @@ class BlindReview:
                 if {pair.pair for pair in review.pairs} != names:
                     raise bad_input(file, "are not the page's", "Mark every pair, and save the review again", "pairs")
                 if known.setdefault(_key(review), review) != review:
-                    message = f"is {quoted(review.reviewer)}, who has handed in another review"
-                    raise bad_input(file, message, "Each reviewer counts once", "reviewer")
+                    message = f"is {quoted(review.reviewer)}, who also wrote another of these files"
+                    raise bad_input(file, message, "Give only the latest", "reviewer")
+            replaced = {key: old for key, old in self._reviews().items() if known.get(key, old) != old}
+            for old in replaced.values():
+                self.store.files.write(f"review/replaced/{old.content_digest()[7:23]}.json", old.to_json())
             for key, review in known.items():
                 self.store.files.write(f"review/reviews/{key}.json", review.to_json())
-        return len(known)
+            return len(self._reviews()), [old.reviewer for old in replaced.values()]
 
     def seal(self) -> LabelMap:
         with locked(self.store.path):
@@ -119,16 +125,20 @@ class BlindReview:
         ):
             return VisualMarks({}, "blocked: the reviews or the label map changed after the seal")
         totals, preferred = dict[str, dict[Side, list[int]]](), Counter[str]()
-        for pair in (pair for review in reviews for pair in review.pairs):
+        remarks = []
+        for reviewer, pair in ((review.reviewer, pair) for review in reviews for pair in review.pairs):
             x = due[pair.pair].x
             y, lanes = SIDES[x == "A"], totals.setdefault(due[pair.pair].pair_id, {"A": [], "B": []})
             lanes[x].append(pair.x.total)
             lanes[y].append(pair.y.total)
-            preferred[{"X": x, "Y": y}.get(pair.preference, "neither")] += 1
+            preferred[(liked := {"X": x, "Y": y}.get(pair.preference)) or "neither"] += 1
+            said = {"reviewer": redact(reviewer), "reason": redact(pair.reason), "confidence": pair.confidence}
+            remarks.append(Remark(pair_id=due[pair.pair].pair_id, x=x, preferred=liked, **said))
         who = "one person's taste" if len(reviews) == 1 else counted(len(reviews), "reviewer")
         kind = "native" if self.lock.campaign.visual_track.native_command else "neutral render"
         note = f"{kind}, {who}; preferred A {preferred['A']}, B {preferred['B']}, neither {preferred['neither']}"
-        return VisualMarks({p: {s: round(fmean(v), 2) for s, v in lanes.items()} for p, lanes in totals.items()}, note)
+        scores = {p: {s: round(fmean(v), 2) for s, v in lanes.items()} for p, lanes in totals.items()}
+        return VisualMarks(scores, note, sorted(remarks, key=lambda remark: remark.pair_id))
 
     @cached_property
     def _secret(self) -> str:

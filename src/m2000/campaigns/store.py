@@ -43,7 +43,7 @@ class Store:
         return RunFolder(self.path)
 
     def run(self, pair: str, side: Side) -> RunFolder:
-        return RunFolder(self.files.file(f"runs/{pair}/{side}"))
+        return RunFolder.at(self.files.file(f"runs/{pair}/{side}"))
 
     def receipt(self, pair: str) -> Receipt | None:
         path = self.files.file(f"receipts/{pair}.json")
@@ -73,7 +73,7 @@ class Store:
             self._incoming(pair, side).rename(self.run(pair, side).path)
 
     def _incoming(self, pair: str, side: Side) -> Path:
-        return self.run(pair, side).path.with_name(f".{side}.incoming")
+        return self.files.file(f"runs/{pair}/.{side}.incoming")
 
 
 def evidence_digest(run: RunFolder) -> str:

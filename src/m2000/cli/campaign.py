@@ -33,7 +33,8 @@ from m2000.conductor.setup import Host
 from m2000.documents.text import counted, printable, typed
 from m2000.reports.campaign import campaign_csv, campaign_markdown, campaign_text
 from m2000.reports.pages.campaign import campaign_page
-from m2000.reports.pages.run import write_run_page
+from m2000.reports.pages.run import write_lane_page
+from m2000.system.archives import archive_of
 from m2000.system.files import refuse_to_overwrite
 from m2000.tasks.table import TASKS
 
@@ -86,7 +87,7 @@ def run(
         _check_lanes(inputs, sandbox := sandbox_if_present(sandbox), home_from)
     options, module = RunOptions(sandbox, retries, max_cost, home_from, capture), TASKS[inputs.scenario.schema_version]
     with status_line() as (say, show):
-        agenda = Agenda(file, Store(out or default_out(file)), options, say, write_run_page)
+        agenda = Agenda(file, Store(out or default_out(file)), options, say, write_lane_page)
         with cluster_pool(scheduler, jobs, module, sandbox) if scheduler else local_pool(jobs or 1) as pool:
             Coordinator(agenda, pool, _shown(say, show)).run()
     if agenda.due():
@@ -168,7 +169,7 @@ def _by_hand(
     first: Callable[[Agenda], None],
 ) -> None:
     file, out = file.absolute(), out and out.absolute()  # a wipe deletes the workspace, which may be the current folder
-    with (agenda := Agenda(file, Store(out or default_out(file)), options, note, write_run_page)).held():
+    with (agenda := Agenda(file, Store(out or default_out(file)), options, note, write_lane_page)).held():
         first(agenda)
         handed, due = hand_out(agenda, jobs or 1), agenda.due()
     elsewhere = ["--out", out] if out else []
@@ -217,7 +218,12 @@ def _write_report(file: Path, store: Store, json_out: str | None, quiet: bool = 
         refuse_to_overwrite(json_out, [file, lock_path(file)])
     found = campaign_report(file, store)
     texts = {"report.json": found.to_json(), "report.csv": campaign_csv(found), "report.md": campaign_markdown(found)}
-    for name, text in {**texts, PAGE: campaign_page(found, lambda pair, side: f"runs/{pair}/{side}/{PAGE}")}.items():
+
+    def link(pair: str, side: str) -> str:
+        archive = archive_of(store.path / f"runs/{pair}/{side}")
+        return f"runs/{pair}/{archive.name}" if archive else f"runs/{pair}/{side}/{PAGE}"
+
+    for name, text in {**texts, PAGE: campaign_page(found, link)}.items():
         store.files.write(name, text)
     if not quiet:
         deliver(campaign_text(found), texts["report.json"], json_out)

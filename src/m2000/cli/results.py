@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from m2000.campaigns.report import campaign_report
-from m2000.campaigns.store import Store, default_out
+from m2000.campaigns.store import Store, campaign_file, default_out
 from m2000.cli.isolation import SandboxOption, sandbox_or_refuse
 from m2000.cli.output import CHECK_FAILED, note
 from m2000.conductor.folder import RunFolder
@@ -16,10 +16,11 @@ from m2000.conductor.verify import verify_run
 from m2000.documents.problems import bad_input
 from m2000.documents.text import counted, printable
 from m2000.reports.leaderboard import leaderboard, not_shown
-from m2000.reports.pages.site import Listed, write_site
+from m2000.reports.pages.site import write_site
 from m2000.reports.verification import verification_summary
+from m2000.reports.words import CLAIM_BOUNDARY
 from m2000.results.folder import ResultsFolder
-from m2000.results.standings import within
+from m2000.system.archives import archive_of
 from m2000.system.files import write_atomic
 from m2000.tasks.table import task_of
 
@@ -39,7 +40,7 @@ def add(
     record: Annotated[Path | None, typer.Argument(metavar="[RECORD]", help="A declared record.")] = None,
     claim_boundary: Annotated[
         str, typer.Option(metavar="TEXT", help="What the row may be taken to show.")
-    ] = "A score on this scenario only; not a model ranking.",
+    ] = CLAIM_BOUNDARY,
     calibration: Annotated[
         bool | None,
         typer.Option(
@@ -58,8 +59,9 @@ def add(
 
     Example: m2000 results add results/runs/oracle
     """
-    folder, run = ResultsFolder(root), RunFolder(subject)
-    if subject.is_file() and not record:
+    folder, run = ResultsFolder(root), RunFolder.at(subject)
+    if not record and not archive_of(subject) and campaign_file(subject).is_file():
+        subject = campaign_file(subject)
         rung = campaign_report(subject, Store(out := out or default_out(subject))).rung
         folder.add_campaign(subject, out)
         print(printable(f"Listed the campaign {subject} ({rung}) in {folder.index}."))
@@ -68,7 +70,7 @@ def add(
     row = (
         folder.add(subject, record, claim_boundary, calibration)
         if record
-        else folder.add_run(run, claim_boundary, calibration, replay)
+        else folder.add_run(subject, claim_boundary, calibration, replay)
     )
     if isinstance(row, Verification):
         print(verification_summary(row), "Nothing was listed.", sep="\n")
@@ -83,16 +85,17 @@ def render(
         bool, typer.Option("--check", help="Write nothing; exit with 1 if the leaderboard is out of date.")
     ] = False,
     site: Annotated[Path | None, typer.Option(metavar="DIR", help="Also write the web pages here.")] = None,
+    repo: Annotated[str | None, typer.Option(metavar="URL", help="Where visitors can clone these results.")] = None,
     root: Root = Path(),
 ) -> None:
-    """Score every row again and write results/leaderboard.md.
+    """Score the rows again and write results/leaderboard.md.
 
     Example: m2000 results render --check
     """
     if check and site:
         raise bad_input("", "writes nothing, so it cannot go with --site", "Use one of the two", "--check")
     folder = ResultsFolder(root)
-    board = folder.board()
+    board = folder.board(afresh=check)
     page, path = leaderboard(board), folder.leaderboard
     rows = counted(len(board.standings), "row")
     if board.not_shown:
@@ -101,11 +104,7 @@ def render(
         write_atomic(path, page)
         print(printable(f"Wrote {path} ({rows})."))
         if site:
-            stores = [(row, Store(within(root, row.out))) for row in folder.read().campaigns]
-            listed = [
-                Listed(row.out, store, campaign_report(within(root, row.campaign), store)) for row, store in stores
-            ]
-            print(printable(f"Wrote the site. Open {write_site(board, listed, site)}"))
+            print(printable(f"Wrote the site. Open {write_site(folder, board, site, repo)}"))
     elif path.is_file() and path.read_text("utf-8-sig", errors="replace") == page:
         print(printable(f"{path} is current ({rows})."))
     else:

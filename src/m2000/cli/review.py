@@ -9,7 +9,8 @@ from m2000.campaigns.lock import read_lock
 from m2000.campaigns.review import BlindReview
 from m2000.campaigns.store import Store, default_out
 from m2000.cli.campaign import File, Out
-from m2000.documents.text import counted, printable
+from m2000.cli.output import note
+from m2000.documents.text import counted, printable, quoted, typed
 from m2000.reports.pages.review import write_review_page
 
 command = typer.Typer(
@@ -38,11 +39,15 @@ def add(
     reviews: Annotated[list[Path], typer.Argument(metavar="REVIEW...", help="Files that the page saved.")],
     out: Out = None,
 ) -> None:
-    """Take reviews back.
+    """Take reviews back. Until the seal, a corrected file replaces its reviewer's earlier one.
 
     Example: m2000 review add ab.json review-kim.json
     """
-    print(f"{counted(_review(file, out).add(reviews), 'review')} so far. When all are in: m2000 review seal")
+    count, replaced = _review(file, out).add(reviews)
+    for name in replaced:
+        note(f"This replaces the earlier review by {quoted(name)}, which is kept in review/replaced/.")
+    seal = typed("review", "seal", file, *["--out", out] if out else [])
+    print(printable(f"{counted(count, 'review')} so far. When all are in: {seal}"))
 
 
 @command.command()

@@ -37,7 +37,7 @@ def command(
     if record and repo:
         report = verify_declared(subject, record, repo, sandbox_or_refuse(sandbox))
     else:
-        report = verify_run(RunFolder(subject), task_of, sandbox_or_refuse(sandbox), note)
+        report = verify_run(RunFolder.at(subject), task_of, sandbox_or_refuse(sandbox), note)
     deliver(verification_summary(report), report.to_json(), json_out)
     if not report.agrees:
         raise typer.Exit(CHECK_FAILED)

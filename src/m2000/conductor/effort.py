@@ -28,6 +28,13 @@ class RunEffort(Effort):
     restarted: Effort = Field(description="The share of the tries that did not count.")
     phases: list[PhaseEffort]
 
+    def by_unit(self) -> dict[str, float]:
+        """What is wholly known, without the tries that did not count."""
+        lost = self.restarted
+        amounts = {"dollars": (self.cost_usd, lost.cost_usd), "tokens": (self.tokens, lost.tokens)}
+        known = {unit: ours - (theirs or 0) for unit, (ours, theirs) in amounts.items() if ours is not None}
+        return (known if self.complete else {}) | {"seconds": self.seconds - lost.seconds}
+
     def words(self) -> str:
         at_least = "at least " * (not self.complete)
         tokens = "tokens unknown" if self.tokens is None else f"{at_least}{self.tokens:,} tokens"

@@ -12,6 +12,7 @@ from m2000.documents.digests import digest
 from m2000.documents.loader import D, load_bytes
 from m2000.documents.parsing import read_bytes
 from m2000.documents.problems import bad_input
+from m2000.system.archives import unpacked_folder
 from m2000.system.digests import file_digest
 from m2000.system.files import write_atomic
 from m2000.system.trees import remove
@@ -42,6 +43,11 @@ def phase_folder(number: int, phase_id: str) -> str:
 @dataclass(frozen=True)
 class RunFolder:
     path: Path
+
+    @classmethod
+    def at(cls, path: Path) -> "RunFolder":
+        """For reading. The run may be packed."""
+        return cls(unpacked_folder(path))
 
     def file(self, name: str) -> Path:
         path = self.path

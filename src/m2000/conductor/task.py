@@ -149,6 +149,10 @@ class Presenter:
         """Lines for the terminal, below the scores."""
         return ()
 
+    def phase_figures(self, result: Any) -> Sequence[Mapping[str, object]]:
+        """For each phase, the task's own columns of an export."""
+        return ()
+
     def page(self, scenario: Any, phases: Sequence[StoredPhase], result: Any) -> tuple[Path, dict[str, object]] | None:
         """A template that extends the run's page, and its values."""
         return None

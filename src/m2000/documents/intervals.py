@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 
 class Estimate(NamedTuple):
-    """`interval` is Student's 95% interval, which one value cannot give."""
+    """`interval` is a 95% interval, if the values are enough for one."""
 
     n: int
     mean: float
@@ -14,6 +14,7 @@ class Estimate(NamedTuple):
 
 
 def estimate(values: Sequence[float]) -> Estimate:
+    """With Student's interval."""
     mean = fmean(values)
     if len(values) < 2:
         return Estimate(1, mean, None)

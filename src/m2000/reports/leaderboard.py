@@ -3,13 +3,15 @@
 from m2000.documents.markdown import escape, link, table
 from m2000.documents.result import COMPONENT_TITLES
 from m2000.documents.text import counted
-from m2000.reports.words import ASSURANCES, LEADERBOARD_NOTE, group_title, interval_words
+from m2000.reports.words import ASSURANCES, LEADERBOARD_NOTE, group_title, interval_words, spent_words
 from m2000.results.board import Board, BoardEntry
+from m2000.results.standings import Standing
+from m2000.system.archives import archive_of
 
 _INTRODUCTION = f"""\
 # 2000m v2 leaderboard
 
-Written by `m2000 results render`, which scores every row again. Do not edit it by hand.
+Written by `m2000 results render` from the rows' files. Do not edit it by hand.
 
 {LEADERBOARD_NOTE}"""
 
@@ -19,6 +21,7 @@ _HEADINGS = (
     "Assurance",
     "Composite:",
     *(f"{title}:" for title in COMPONENT_TITLES.values()),
+    "Cost:",
     "Status",
     "n:",
     "95% interval",
@@ -53,11 +56,17 @@ def _cells(entry: BoardEntry) -> list[str]:
         entry.first.group.assurance,
         f"{entry.composite.mean:.2f}",
         *(f"{entry.component(name):.2f}" for name in COMPONENT_TITLES),
+        spent_words(entry.spent),
         entry.status,
         str(entry.composite.n),
         interval_words(entry.composite.interval),
         escape(" ".join(dict.fromkeys(row.claim_boundary for row in rows))),
-        "; ".join(
-            f"{link('record', '../' + row.run_record)}, {link('result', '../' + row.result_json)}" for row in rows
-        ),
+        "; ".join(map(_files, entry.standings)),
     ]
+
+
+def _files(standing: Standing) -> str:
+    row = standing.row
+    if standing.run and (archive := archive_of(standing.run)):
+        return link("run", f"../{row.run}{archive.name[-7:]}")
+    return f"{link('record', '../' + row.run_record)}, {link('result', '../' + row.result_json)}"

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from m2000.documents.result import COMPONENT_TITLES
 from m2000.documents.scorecard import Scorecard
 from m2000.documents.text import printable, shorten
-from m2000.reports.words import finding_place, finding_sections
+from m2000.reports.words import finding_place, finding_sections, why_no_rank
 
 if TYPE_CHECKING:
     from m2000.conductor.stored import StoredRun
@@ -16,8 +16,14 @@ MAX_LISTED = 60
 _MEANINGS = {"declared": "the entrant's own account", "checked": "against the key; not yet replayed"}
 
 
-def summary(card: Scorecard, assurance: str = "declared", more: Sequence[str] = (), most: int = MAX_LISTED) -> str:
-    status = "ranked" if card.ranked else "not ranked"
+def summary(
+    card: Scorecard,
+    assurance: str = "declared",
+    more: Sequence[str] = (),
+    most: int = MAX_LISTED,
+    no_rank: str | None = None,
+) -> str:
+    status = "not ranked" if not card.ranked else f"no rank, since {no_rank}" if no_rank else "ranked"
     lines = [
         f"{shorten(card.entrant, 100)} on {card.scenario_id} v{card.scenario_version}",
         f"Composite {card.composite:.2f} of 100, {status} ({assurance}: {_MEANINGS[assurance]})",
@@ -42,4 +48,4 @@ def run_summary(run: "StoredRun", most: int = MAX_LISTED) -> str:
     if usage := result.usage:
         more += [f"  {'Usage':<22}{usage.words()}", *[f"  {'':<22}{usage.restart_words()}"] * bool(usage.restarts)]
     more += run.task.presenter.summary(result)
-    return summary(Scorecard.of(result, result.findings), result.assurance, more, most)
+    return summary(Scorecard.of(result, result.findings), result.assurance, more, most, why_no_rank(run))

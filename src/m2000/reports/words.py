@@ -1,13 +1,18 @@
 """Titles and sentences that several reports share."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from m2000.documents.findings import Finding
 from m2000.documents.result import COMPONENT_TITLES
+from m2000.documents.usage import dollars
 
 if TYPE_CHECKING:
+    from m2000.conductor.stored import StoredRun
     from m2000.results.standings import GroupKey
+
+_CAUSES = ("entrant-failed", "entrant-timed-out", "workspace-unusable")
+CLAIM_BOUNDARY = "A score on this scenario only; not a model ranking."
 
 METHOD_NOTES = {
     "permutation": (
@@ -45,12 +50,28 @@ def interval_words(interval: Sequence[float] | None) -> str:
 
 
 def finding_sections(findings: Sequence[Finding]) -> dict[str, list[Finding]]:
-    sections: dict[str, list[Finding]] = {"Blocks ranking": [], "Points lost": [], "Warnings": []}
+    """An entrant's failure comes first, since most other findings of its phase follow from it."""
+    sections: dict[str, list[Finding]] = {"Failures": [], "Blocks ranking": [], "Points lost": [], "Warnings": []}
     for entry in findings:
-        sections["Blocks ranking" if entry.blocks_rank else "Points lost" if entry.component else "Warnings"].append(
-            entry
-        )
+        heading = "Blocks ranking" if entry.blocks_rank else "Points lost" if entry.component else "Warnings"
+        sections["Failures" if entry.code in _CAUSES else heading].append(entry)
     return {heading: entries for heading, entries in sections.items() if entries}
+
+
+def why_no_rank(run: "StoredRun", calibration: bool = False) -> str | None:
+    """What keeps a run from a rank even after a replay."""
+    reasons = {
+        "its findings block it": not run.result.ranked,
+        "it is calibration": calibration or run.record.entrant.scripted,
+        f"{run.scenario.scenario_id} is not a contender scenario": not run.scenario.contender,
+    }
+    return " and ".join(reason for reason, holds in reasons.items() if holds) or None
+
+
+def spent_words(amount_in: Callable[[str], float | None]) -> str:
+    """In dollars, or else in tokens."""
+    cost, tokens = amount_in("dollars"), amount_in("tokens")
+    return f"{tokens:,.0f} tokens" if cost is None and tokens is not None else dollars(cost)
 
 
 def finding_place(entry: Finding, with_phase: bool = True) -> str:

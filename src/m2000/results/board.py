@@ -6,8 +6,10 @@ from functools import cached_property
 from statistics import fmean
 from typing import NamedTuple
 
-from m2000.documents.intervals import Estimate, estimate
+from m2000.documents.intervals import Estimate
+from m2000.documents.permutations import Permutations
 from m2000.documents.scorecard import round2
+from m2000.documents.text import counted
 from m2000.results.standings import GroupKey, Standing
 
 
@@ -25,7 +27,15 @@ class BoardEntry:
 
     @cached_property
     def composite(self) -> Estimate:
-        return estimate(self._by_variant(lambda standing: standing.card.composite))
+        """The interval is the permutation test's. It needs six variants, and never leaves the range of the scores."""
+        scores = self._by_variant(lambda standing: standing.card.composite)
+        ends = Permutations(scores).interval(0.05) if len(scores) > 1 else None
+        return Estimate(len(scores), fmean(scores), (ends[0], ends[1]) if ends else None)
+
+    def spent(self, unit: str) -> float | None:
+        """The mean of a run, if every run knows it."""
+        amounts = [standing.spent.get(unit) for standing in self.standings]
+        return None if None in amounts else fmean(amount or 0 for amount in amounts)
 
     @property
     def workflow(self) -> float | None:
@@ -49,6 +59,8 @@ class BoardEntry:
             unranked = "not a contender scenario" if first.run and not first.contender_scenario else "not replayed"
             words.append("ranked" if first.contends else unranked)
         words += dict.fromkeys(caveat for standing in self.standings for caveat in standing.caveats)
+        if restarts := sum(standing.restarts for standing in self.standings):
+            words.append(counted(restarts, "restart"))
         if self.blocked_beside:
             words.append(f"{self.blocked_beside} blocked, shown apart")
         return "; ".join(words)

@@ -2,21 +2,26 @@
 
 import hashlib
 import os
+import pickle
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from m2000.conductor.folder import RECORD, RESULT, SCENARIO, RunFolder
 from m2000.conductor.verification import Verification
 from m2000.declared.scorer import score_one
+from m2000.documents.digests import name_for
 from m2000.documents.loader import load
 from m2000.documents.problems import InputError, Problem, bad_input
 from m2000.results.board import Board, build_board
 from m2000.results.index import TRACK, CampaignRow, ResultsIndex, Row, boundary_faults
-from m2000.results.standings import score_rows, within
-from m2000.system.files import is_inside, write_atomic
+from m2000.results.standings import Standing, score_rows, within
+from m2000.system.digests import code_digest
+from m2000.system.files import is_inside, protect_from_git, write_atomic
 from m2000.system.locks import locked
+from m2000.system.places import cache_folder
 
 
 @dataclass(frozen=True)
@@ -39,9 +44,16 @@ class ResultsFolder:
             raise bad_input(self.index, "does not exist", remedy)
         return load(self.index, ResultsIndex)
 
-    def board(self) -> Board:
-        index = self.read()
-        return build_board(score_rows(index, self.root), index.other_tracks())
+    def board(self, afresh: bool = False) -> Board:
+        """The runs' standings are kept in the cache, so that adding one to many is quick."""
+        index, known = self.read(), dict[str, Standing]()
+        cache = cache_folder() / "standings" / name_for(os.path.abspath(self.root), str(self.root), code_digest(""))
+        if cache.is_file() and not afresh:
+            known = pickle.loads(cache.read_bytes())
+        standings = score_rows(index, self.root, known)
+        with suppress(InputError):  # a cache that cannot be written only costs time
+            write_atomic(cache, pickle.dumps({each.signature: each for each in standings if each.run}))
+        return build_board(standings, index.other_tracks())
 
     def add(self, scenario: Path, record: Path, boundary: str, calibration: bool | None) -> Row:
         """Score a declared `record`, store its result and list it."""
@@ -63,12 +75,13 @@ class ResultsFolder:
         return self._list(row, calibration, {row.result_json: card.result().to_json()})
 
     def add_run(
-        self, folder: RunFolder, boundary: str, calibration: bool | None, verify: Callable[[], Verification] | None
+        self, run: Path, boundary: str, calibration: bool | None, verify: Callable[[], Verification] | None
     ) -> Row | Verification:
         """List a run with the report of its replay. A report that disagrees is returned, and nothing is listed."""
-        if problems := self._problems(boundary, folder.path):
+        if problems := self._problems(boundary, run):
             raise InputError(problems)
-        scripted, name = folder.finished_record().entrant.scripted, self._relative(folder.path.resolve())
+        scripted = RunFolder.at(run).finished_record().entrant.scripted
+        name = re.sub(r"\.tar\.[gx]z$", "", self._relative(run.resolve()))
         paths = {"scenario": f"{name}/{SCENARIO}", "run_record": f"{name}/{RECORD}", "result_json": f"{name}/{RESULT}"}
         row, files = Row.model_validate({"track": TRACK, "claim_boundary": boundary, "run": name, **paths}), {}
         if verify:
@@ -108,6 +121,7 @@ class ResultsFolder:
         row = row.model_copy(update={"calibration": row.is_calibration if calibration is None else calibration})
         with locked(self.root):
             index = self._index_or_empty()
+            protect_from_git(self.index.parent)
             for name, text in files.items():
                 write_atomic(within(self.root, name), text)
             write_atomic(self.index, _with_row(index, row).to_json())

@@ -1,22 +1,24 @@
-"""From the index's rows to scored standings. Every row is scored again on the way."""
+"""From the index's rows to scored standings. A run is scored again unless nothing in its folder has changed."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from m2000.conductor.folder import RunFolder
+from m2000.conductor.folder import RESULT, RunFolder
 from m2000.conductor.result import ConductedResult
 from m2000.conductor.verification import Assurance, Verification
 from m2000.declared.scorer import DeclaredScorer
-from m2000.documents.base import Document
 from m2000.documents.compare import result_differences
+from m2000.documents.digests import name_for
 from m2000.documents.loader import load
 from m2000.documents.problems import InputError, Problem, bad_input
 from m2000.documents.result import Result
 from m2000.documents.scorecard import Scorecard
 from m2000.results.index import TRACK, ResultsIndex, Row
+from m2000.system.archives import archive_of
+from m2000.system.digests import code_digest, file_states
 from m2000.system.files import is_inside
 from m2000.tasks.table import load_run
 
@@ -37,14 +39,18 @@ class Standing:
     row: Row
     card: Scorecard
     group: GroupKey
-    scenario: Document
+    scenario: object
     calibration: bool
     contender_scenario: bool = False
     variant: str = ""
     workflow: float | None = None
-    run: RunFolder | None = None
+    run: Path | None = None
     caveats: Sequence[str] = ()
     curve: Sequence[float] = ()
+    spent: Mapping[str, float] = field(default_factory=dict)
+    """By unit: dollars, tokens and seconds."""
+    restarts: int = 0
+    signature: str = ""
 
     @property
     def contends(self) -> bool:
@@ -67,17 +73,21 @@ def check_stored(path: Path, fresh: Result) -> None:
         raise InputError(problems)
 
 
-def score_rows(index: ResultsIndex, root: Path) -> list[Standing]:
+def score_rows(index: ResultsIndex, root: Path, known: Mapping[str, Standing] = {}) -> list[Standing]:
+    """`known` holds earlier standings by their signatures."""
     scorer_of = cache(DeclaredScorer)
-    scenarios: dict[tuple[str, int, bool], Document] = {}
+    scenarios: dict[tuple[str, int, bool], object] = {}
     standings: dict[Path, Standing] = {}
     problems: list[Problem] = []
     for row in index.v2_rows:
         if row.track != TRACK:
             continue
         try:
-            scenario, record = within(root, row.scenario), within(root, row.run_record)
-            standing = _conducted(row, root) if row.run else _declared(row, root, scorer_of(scenario))
+            scenario, record = root / row.scenario, root / row.run_record
+            if row.run:
+                standing = known.get(signature := _signature(row, root)) or _conducted(row, root, signature)
+            else:
+                standing = _declared(row, root, scorer_of(within(root, row.scenario)))
             name = standing.group.scenario_id, standing.group.scenario_version, bool(row.run)
             if scenarios.setdefault(name, standing.scenario) != standing.scenario:
                 message = "differs from another row's scenario of the same id and version"
@@ -98,23 +108,32 @@ def _declared(row: Row, root: Path, scorer: DeclaredScorer) -> Standing:
     return Standing(row, card, group, scorer.scenario, row.is_calibration)
 
 
-def _conducted(row: Row, root: Path) -> Standing:
-    folder = RunFolder(within(root, row.run or ""))
+def _signature(row: Row, root: Path) -> str:
+    files = [root / name for name in (row.result_json, row.verification) if name]
+    folder = archive_of(path := within(root, row.run or "")) or path
+    return name_for(row.model_dump_json(), code_digest(""), file_states(folder, *files))
+
+
+def _conducted(row: Row, root: Path, signature: str) -> Standing:
+    folder = RunFolder.at(place := within(root, row.run or ""))
     task, record, scenario, _, damage, result = load_run(folder)
     if damage:
         raise InputError(Problem(str(folder.path), "", f"was changed: {fault}", "Restore the file") for fault in damage)
-    check_stored(within(root, row.result_json), result)
+    check_stored(folder.file(RESULT) if archive_of(place) else within(root, row.result_json), result)
     bank = (record.bank_digest or "")[7:15] if record.has_private_bank else ""
     return Standing(
         row=row,
-        card=Scorecard.of(result, result.findings),
+        card=Scorecard.of(result, [entry for entry in result.findings if entry.blocks_rank]),
         group=GroupKey(scenario.scenario_id, scenario.scenario_version, _assurance(row, root, result), bank),
-        scenario=scenario,
+        scenario=scenario.content_digest(),
         calibration=row.is_calibration or record.entrant.scripted,
         contender_scenario=scenario.contender,
         variant=record.variant.text or "",
         workflow=result.workflow_score,
-        run=folder,
+        run=place,
+        spent=result.usage.by_unit() if result.usage else {},
+        restarts=sum(phase.restarts for phase in record.phases),
+        signature=signature,
         caveats=record.caveats,
         curve=task.grader.curve(result.model_dump(mode="json")),
     )

@@ -3,6 +3,8 @@
 import hashlib
 import json
 import os
+import stat
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -39,3 +41,16 @@ def folder_digest(folder: Path, unix_line_ends: bool = False) -> str:
 def code_digest(*folders: str) -> str:
     """Of the named folders of m2000's own source and data. It keys caches, and is never stored with a result."""
     return digest(" ".join(folder_digest(_PACKAGE / folder) for folder in folders))
+
+
+def file_states(*paths: Path) -> str:
+    """It changes when any file at or below `paths` does. It reads none of them, and holds only on this machine."""
+    states, waiting = [], [os.path.abspath(path) for path in paths]
+    while waiting:
+        with suppress(OSError):
+            status = os.lstat(path := waiting.pop())
+            if stat.S_ISDIR(status.st_mode):
+                waiting += (f"{path}/{name}" for name in sorted(os.listdir(path)))
+            else:
+                states.append(f"{path} {status.st_size} {status.st_ino} {status.st_mtime_ns} {status.st_ctime_ns}")
+    return hashlib.sha256(os.fsencode("\n".join(states))).hexdigest()

@@ -84,4 +84,4 @@ def load_run(folder: RunFolder) -> StoredRun:
 
 def score_run(folder: StrPath) -> ConductedResult:
     """Score a finished run from its folder alone. Raises `InputError` for bad input."""
-    return load_run(RunFolder(Path(folder))).result
+    return load_run(RunFolder.at(Path(folder))).result

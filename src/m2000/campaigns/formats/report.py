@@ -83,6 +83,17 @@ class LaneResult(Part):
         return next(track for track in self.tracks if track.primary)
 
 
+class Remark(Part):
+    """A reviewer's reason. `x` is the lane that the review page called X."""
+
+    pair_id: str
+    reviewer: str
+    x: Side
+    preferred: Side | None
+    confidence: str
+    reason: str
+
+
 class CampaignReport(Document):
     """What a campaign found, and the one sentence that may be published. The rung is the best candidate's."""
 
@@ -102,3 +113,4 @@ class CampaignReport(Document):
     pairs: list[PairOutcome]
     test: Literal["sign", "permutation"] = "sign"
     candidates: list[LaneResult] = []
+    remarks: list[Remark] = []

@@ -1,49 +1,71 @@
 """The page of a campaign."""
 
-import math
+from collections import defaultdict
 from collections.abc import Callable
-from typing import NamedTuple, get_args
+from functools import partial
+from statistics import fmean
 
-from m2000.campaigns.formats.report import CampaignReport, Rung, TrackResult
-from m2000.reports.campaign import basis, reasons
+from m2000.campaigns.formats.report import CampaignReport, LaneResult
+from m2000.campaigns.formats.tracks import TRACK_KINDS
+from m2000.campaigns.ladder import RUNG_MEANINGS
+from m2000.reports import campaign as campaign_words
+from m2000.reports.pages.charts import Scale, round_up, score_against_cost
 from m2000.reports.pages.render import render
 
 MAX_DOTS = 200
 
 
-class Plot(NamedTuple):
-    """Places from 0 to 100 across a track's chart, which reaches from `-reach` to `reach`."""
+def _scales(report: CampaignReport) -> dict[str, Scale]:
+    """One for each unit, so that all charts in points can be compared by eye."""
+    ends, signs = defaultdict[str, list[float]](list), dict[str, int]()
+    for track in (track for result in report.candidates for track in result.tracks):
+        ends[track.kind.unit] += map(abs, [*track.differences.values(), *(track.interval or ())])
+        signs[track.kind.unit] = track.kind.sign
+    reaches = {unit: round_up(max(found, default=0) or 1) for unit, found in ends.items()}
+    return {unit: Scale(min(reach, 100) if unit == "points" else reach, signs[unit]) for unit, reach in reaches.items()}
 
-    reach: int
-    dots: list[tuple[str, float, float, int]]
-    mean: float
-    interval: list[float]
+
+def answer_in_plain_words(result: LaneResult, report: CampaignReport) -> str:
+    a, b, primary = report.labels["A"], report.labels[result.lane], result.primary
+    if result.rung == "calibration only":
+        return "No pair counts, so this campaign shows nothing about either set-up."
+    if result.rung == "repeatable support":
+        return f"“{b}” did better than “{a}”."
+    if primary.significant and primary.leaning == "worse":
+        return f"“{b}” did worse than “{a}”."
+    if primary.significant and primary.leaning == "better":
+        return f"“{b}” was ahead of “{a}”, but that does not prove it better."
+    return f"This campaign did not show that “{b}” does better than “{a}”."
 
 
-def _plot(track: TrackResult) -> Plot:
-    ends = [*track.differences.values(), *(track.interval or ())]
-    reach = min(10 * math.ceil(max([1.0, *map(abs, ends)]) / 10), 100)
-
-    def place(value: float) -> float:
-        return round(50 + 47 * min(max(value / reach, -1), 1), 2)
-
-    shown = list(track.differences.items())[:MAX_DOTS]
-    dots = [
-        (pair, difference, place(difference), 10 + index * 7 % 30) for index, (pair, difference) in enumerate(shown)
-    ]
-    return Plot(reach, dots, place(track.mean or 0), list(map(place, track.interval or ())))
+def lane_curves(report: CampaignReport) -> list[tuple[str, list[float]]]:
+    """Each lane's mean over the pairs that have all lanes, so that the curves rest on the same variants."""
+    whole = [pair for pair in report.pairs if len(pair.lanes) == len(report.labels)]
+    curves = {side: zip(*(pair.lanes[side].curve for pair in whole), strict=False) for side in report.labels}
+    means = [(f"{side}: {report.labels[side]}", list(map(fmean, phases))) for side, phases in curves.items()]
+    return [(label, curve) for label, curve in means if curve]
 
 
 def campaign_page(report: CampaignReport, link: Callable[[str, str], str], home: str | None = None) -> str:
     """`link` gives the address of the page of a pair's lane."""
+    runs = {
+        f"{side}: {label}": [
+            ({str(TRACK_KINDS[track].unit): scores[track] for track in scores}, scores["composite"])
+            for scores in (pair.lanes[side].scores for pair in report.pairs[:MAX_DOTS] if side in pair.lanes)
+        ]
+        for side, label in report.labels.items()
+    }
     return render(
         "campaign",
         "sort.js",
         home=home,
         report=report,
-        rungs=get_args(Rung),
-        basis=basis(report),
-        reasons=list(reasons(report)),
-        plots={track.track: _plot(track) for track in report.tracks},
+        rungs=RUNG_MEANINGS,
+        text=campaign_words,
+        answer=partial(answer_in_plain_words, report=report),
+        scales=_scales(report),
+        curves=lane_curves(report),
+        scatter=score_against_cost(runs),
+        most_dots=MAX_DOTS,
         link=link,
     )

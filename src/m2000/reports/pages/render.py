@@ -2,18 +2,24 @@
 
 import base64
 import hashlib
+import re
+from collections.abc import Collection, Mapping
 from functools import cache
 from pathlib import Path
 
 import jinja2
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from m2000.documents.result import COMPONENT_TITLES
 from m2000.documents.text import counted, printable, shorten
+from m2000.documents.usage import dollars, duration
 from m2000.reports import words
 
 _TEMPLATES = Path(__file__).with_name("templates")
 MAX_TEXT = 2000
+
+# A quotation that was cut short may leave a backtick open, which must not pair with a later one.
+_CODE = re.compile(r'`((?:(?!\.\.\.")[^`])+)`')
 
 
 def _shown(value: object) -> object:
@@ -23,10 +29,27 @@ def _shown(value: object) -> object:
     return printable(shorten(value.replace("\n", " "), MAX_TEXT))
 
 
-def _with_code(text: str) -> Markup:
-    """What stands between backticks is set as code. All of it stays text."""
-    pieces = enumerate(str(_shown(text)).split("`"))
-    return Markup().join(Markup("<code>%s</code>") % piece if index % 2 else piece for index, piece in pieces)
+def _with_code(text: str, ids: Collection[str] = ()) -> Markup:
+    """What stands between backticks is set as code, and each of `ids` links to its answer. All of it stays text."""
+
+    def linked(plain: str) -> Markup:
+        words = re.split(r"([\w-]+)", plain) if ids else [plain]
+        return Markup().join(Markup('<a href="#%s">%s</a>') % (word, word) if word in ids else word for word in words)
+
+    pieces = enumerate(_CODE.split(str(_shown(text))))
+    return Markup().join(Markup("<code>%s</code>") % piece if index % 2 else linked(piece) for index, piece in pieces)
+
+
+def _block(text: str, limit: int) -> Markup:
+    """Text that keeps its lines. Of a long one, the start and the end."""
+    if len(text) > limit:
+        text = f"{text[: limit // 2]}\n[{len(text) - limit:,} characters are left out]\n{text[-limit // 2 :]}"
+    return escape("\n".join(printable(line.rstrip("\r").expandtabs(4)) for line in text.split("\n")))
+
+
+def _arguments(given: Mapping[str, object]) -> str:
+    values = [str(value) for value in given.values()]
+    return values[0] if len(values) == 1 else "\n".join(f"{name}: {value}" for name, value in given.items())
 
 
 @cache
@@ -40,8 +63,12 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.globals.update(words=words, component_titles=COMPONENT_TITLES, counted=counted)
-    environment.filters.update(code=_with_code, points="{:.2f}".format, signed="{:+.2f}".format)
+    environment.globals.update(
+        words=words, component_titles=COMPONENT_TITLES, counted=counted, dollars=dollars, duration=duration
+    )
+    environment.filters.update(
+        code=_with_code, block=_block, arguments=_arguments, points="{:.2f}".format, signed="{:+.2f}".format
+    )
     return environment
 
 

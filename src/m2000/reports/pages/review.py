@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+from PIL import Image, ImageSequence
+
 from m2000.campaigns.formats.review import Rubric
 from m2000.campaigns.review import BlindReview
 from m2000.conductor.folder import CAPTURE
@@ -10,6 +12,11 @@ from m2000.reports.pages.render import render
 from m2000.visual.plan import gif_name, screenshot_name
 
 _ONE_DATE = (946_684_800, 946_684_800)
+
+
+def _milliseconds(gif: Path) -> int:
+    with Image.open(gif) as image:
+        return sum(int(frame.info.get("duration", 0)) for frame in ImageSequence.Iterator(image))
 
 
 def write_review_page(review: BlindReview) -> Path:
@@ -24,7 +31,8 @@ def write_review_page(review: BlindReview) -> Path:
         (name, field["maximum"], field["description"])
         for name, field in Rubric.model_json_schema()["properties"].items()
     ]
-    names, native = [showing.name for showing in showings], bool(plan.native_command)
+    gifs = {each.name: (folder / each.name).glob("*/*/*.gif") for each in showings}
+    names, native = {name: max(map(_milliseconds, files)) for name, files in gifs.items()}, bool(plan.native_command)
     page = render(
         "review", "review.js", sheet=review.sheet, pairs=names, pictures=pictures, rubric=rubric, native=native
     )

@@ -1,80 +1,181 @@
-"""The site: the leaderboard, and a page for each row and each campaign."""
+"""The site: the leaderboard, and a page for each row and each campaign, with the evidence beside it."""
 
-from collections.abc import Iterator, Sequence
+import json
+import os
+import re
+import shlex
+import shutil
+from collections import deque
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 from m2000.campaigns.formats.report import CampaignReport
+from m2000.campaigns.report import campaign_report
 from m2000.campaigns.store import Store
 from m2000.conductor.folder import RunFolder
-from m2000.documents.problems import bad_input
+from m2000.declared.record import RunRecord
+from m2000.documents.digests import name_for
+from m2000.documents.loader import load
+from m2000.documents.parsing import read_bytes
+from m2000.documents.privacy import is_private, is_url
+from m2000.documents.problems import InputError, bad_input
+from m2000.documents.text import typed
 from m2000.reports.pages.campaign import campaign_page
+from m2000.reports.pages.charts import Scatter, score_against_cost
 from m2000.reports.pages.render import render
-from m2000.reports.pages.run import run_page
-from m2000.results.board import Board
-from m2000.results.folder import file_name
-from m2000.results.standings import Standing
-from m2000.system.files import write_atomic
+from m2000.reports.pages.run import Setting, run_files
+from m2000.results.board import Board, BoardEntry
+from m2000.results.folder import ResultsFolder, file_name
+from m2000.results.standings import Standing, within
+from m2000.system.archives import archive_of, pack_folder
+from m2000.system.digests import code_digest, file_states, files_in
+from m2000.system.files import protect_from_git, write_atomic, write_texts
+from m2000.system.places import cache_folder
+from m2000.system.pool import ordered_map
 from m2000.system.trees import remove
 
 MARK = ".m2000-site"
+DOWNLOAD = "run.tar.gz"
+
 _HOME = "../../index.html"
+_KINDS = ("runs", "campaigns", "entrants")
+# An entrant's artifacts could be pages with scripts, so they are only in the download.
+_LINKED = re.compile(
+    r"[\w.]+\.(json|bundle)|phases/[\w-]+/(tries/\d+/)?(\w+\.(json|log)|packet/prompt.md)|capture/.*\.(gif|png)"
+)
 
 
-class Listed(NamedTuple):
-    """A campaign of the index. `path` is that of its store, from the folder above results/."""
-
-    path: str
-    store: Store
-    report: CampaignReport
+class SiteRun(NamedTuple):
+    source: Path
+    setting: Setting
+    target: Path
 
 
-def write_site(board: Board, campaigns: Sequence[Listed], site: Path) -> Path:
+class Site:
+    """It writes a run's pages again only if the run, its setting or m2000 has changed."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder, self._runs, self._pages = folder, dict[str, SiteRun](), set[str]()
+        self._memo = cache_folder() / "sites" / name_for(os.path.abspath(folder))
+
+    def add_run(self, place: str, source: Path, setting: Setting) -> None:
+        self._runs[place] = SiteRun(source, setting._replace(site=True), self.folder / place)
+
+    def add_page(self, place: str, page: str) -> None:
+        write_atomic(self.folder / place / "index.html", page)
+        self._pages.add(place)
+
+    def add_campaign(self, place: str, path: str, store: Store, report: CampaignReport, setting: Setting) -> None:
+        """`path` is that of the store, from the folder above results/."""
+        up = "../" * len(Path(place).parts)
+        for pair, side in ((each.pair_id, lane) for each in report.pairs for lane in each.lanes):
+            own, back = f"{path}/runs/{pair}/{side}", f"../../{place}/index.html".replace("//", "/")
+            listed = self._runs.get(run_place(own))
+            told = (listed.setting if listed else setting)._replace(campaign=(f"{pair}, lane {side}", back), path=own)
+            self.add_run(run_place(own), store.files.file(f"runs/{pair}/{side}"), told)
+        page = campaign_page(
+            report, lambda pair, side: f"{up}{run_place(f'{path}/runs/{pair}/{side}')}/index.html", setting.home
+        )
+        self.add_page(place, page)
+
+    def write(self) -> None:
+        before = json.loads(self._memo.read_bytes()) if self._memo.is_file() else {}
+        now = {
+            place: name_for(code_digest(""), run.setting, file_states(archive_of(run.source) or run.source))
+            for place, run in self._runs.items()
+        }
+        stale = [
+            run
+            for place, run in self._runs.items()
+            if before.get(place) != [now[place], file_states(run.target / "index.html")]
+        ]
+        deque(ordered_map(write_run, stale) if len(stale) > 8 else map(write_run, stale), 0)
+        present = {f"{kind}/{page.parent.name}" for kind in _KINDS for page in self.folder.glob(f"{kind}/*/index.html")}
+        for place in present - now.keys() - self._pages:
+            remove(self.folder / place)
+        memo = {place: [key, file_states(self.folder / place / "index.html")] for place, key in now.items()}
+        with suppress(InputError):  # a cache that cannot be written only costs time
+            write_atomic(self._memo, json.dumps(memo))
+
+
+def copy_evidence(folder: RunFolder, target: Path) -> None:
+    for name in filter(_LINKED.fullmatch, files_in(folder.path)):
+        (target / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(folder.file(name), target / name)
+
+
+def write_run(run: SiteRun) -> None:
+    pages = dict(run_files(folder := RunFolder.at(run.source), run.setting))
+    copy_evidence(folder, run.target)
+    pack_folder(folder.path, run.target / DOWNLOAD)
+    write_texts(run.target, dict(reversed(pages.items())))
+
+
+def run_place(path: str) -> str:
+    return f"runs/{file_name(path)}"
+
+
+def write_site(results: ResultsFolder, board: Board, folder: Path, repo: str | None = None) -> Path:
     """It replaces an earlier site's pages, and leaves other files, such as CNAME, alone."""
-    ours = [site / name for name in ("index.html", "runs", "campaigns")]
-    if not (site / MARK).exists() and any(path.exists() for path in ours):
-        raise bad_input(site, "holds index.html, runs or campaigns that m2000 did not write", "Choose another folder")
+    if not (folder / MARK).exists() and any((folder / name).exists() for name in ("index.html", *_KINDS)):
+        raise bad_input(folder, "holds index.html, runs or campaigns that m2000 did not write", "Choose another folder")
+    if repo and (is_private(repo) or not is_url(repo)):
+        raise bad_input("", "is no public address", "Give the URL that visitors can clone", "--repo")
     for name in (MARK, ".nojekyll"):
-        write_atomic(site / name, "")
-    written = set()
-    for name, content in _files(board, campaigns):
-        write_atomic(site / name, content)
-        written.add((site / name).parent)
-    for stale in {
-        page.parent for kind in ("runs", "campaigns") for page in site.glob(f"{kind}/*/index.html")
-    } - written:
-        remove(stale)
-    return site / "index.html"
+        write_atomic(folder / name, "")
+    protect_from_git(folder)
+    site, usual = Site(folder), Setting(home=_HOME, repo=repo)
+    for standing in board.standings:
+        row = standing.row
+        if standing.run:
+            own = {"assurance": standing.group.assurance, "boundary": row.claim_boundary, "path": row.run}
+            site.add_run(
+                _place(standing), standing.run, usual._replace(calibration=standing.calibration, **cast(Any, own))
+            )
+        else:
+            _add_declared(site, results.root, standing, repo)
+    campaigns = {}
+    for entry in results.read().campaigns:
+        store = Store(within(results.root, entry.out))
+        report = campaign_report(within(results.root, entry.campaign), store)
+        campaigns[place := f"campaigns/{file_name(entry.out)}"] = report
+        site.add_campaign(place, entry.out, store, report, usual)
+    for pooled in (each for entries in board.groups.values() for each in entries if len(each.standings) > 1):
+        site.add_page(_entry_place(pooled), render("entrant", "sort.js", home=_HOME, entry=pooled, place=_place))
+    site.write()
+    values = {"board": board, "place": _entry_place, "campaigns": campaigns, "scatter": _scatter}
+    write_atomic(folder / "index.html", render("leaderboard", "sort.js", home=None, **values))
+    return folder / "index.html"
 
 
 def _place(standing: Standing) -> str:
-    return f"runs/{file_name(standing.row.run or standing.row.run_record)}"
+    return run_place(standing.row.run or standing.row.run_record)
 
 
-def _files(board: Board, campaigns: Sequence[Listed]) -> Iterator[tuple[str, str | bytes]]:
-    for standing in board.standings:
-        if standing.run:
-            yield from _run(_place(standing), standing.run, standing.group.assurance, standing.row.run or "")
-        else:
-            page = render(
-                "declared", home=_HOME, card=standing.card, row=standing.row, assurance="declared", weights=None
-            )
-            yield f"{_place(standing)}/index.html", page
-    places = [(f"campaigns/{file_name(listed.path)}", listed) for listed in campaigns]
-    for place, (path, store, report) in places:
-        homes = {
-            (p.pair_id, side): f"runs/{file_name(f'{path}/{p.pair_id}-{side}')}"
-            for p in report.pairs
-            for side in p.lanes
+def _entry_place(entry: BoardEntry) -> str:
+    return _place(entry.first) if len(entry.standings) == 1 else f"entrants/{os.path.basename(_place(entry.first))}"
+
+
+def _scatter(entries: Sequence[BoardEntry]) -> Scatter | None:
+    return score_against_cost(
+        {
+            each.first.card.entrant: [(run.spent, run.card.composite) for run in each.standings[:50]]
+            for each in entries[:8]
         }
-        for (pair, side), home in homes.items():
-            yield from _run(home, store.run(pair, side), "checked", f"{path}/runs/{pair}/{side}")
-        links = {(pair, str(side)): f"../../{home}/index.html" for (pair, side), home in homes.items()}
-        yield f"{place}/index.html", campaign_page(report, lambda *lane: links[lane], _HOME)  # noqa: B023
-    yield "index.html", render("leaderboard", "sort.js", home=None, board=board, place=_place, campaigns=places)
+    )
 
 
-def _run(place: str, folder: RunFolder, assurance: str, path: str) -> Iterator[tuple[str, str | bytes]]:
-    page, pictures = run_page(folder, assurance, path, _HOME)
-    yield from ((f"{place}/{name}", folder.read(name)) for name in pictures)
-    yield f"{place}/index.html", page
+def _add_declared(site: Site, root: Path, standing: Standing, repo: str | None) -> None:
+    row, place = standing.row, _place(standing)
+    names = {"scenario.json": row.scenario, "record.json": row.run_record, "result.json": row.result_json}
+    for name, path in names.items():
+        write_atomic(site.folder / place / name, read_bytes(within(root, path)))
+    given, game = (Path(row.scenario), Path(row.run_record)), load(within(root, row.run_record), RunRecord).artifact
+    source = "GAME-REPOSITORY" if is_private(game.repo_or_path) else game.repo_or_path
+    commands = [typed("score", *given), typed("verify", *given, f"--repo={source}")]
+    clone = [shlex.join(["git", "clone", "--", repo, "results-repo"]), "cd results-repo"] if repo else []
+    site.add_page(
+        place, render("declared", home=_HOME, card=standing.card, row=row, names=names, commands=[*clone, *commands])
+    )

@@ -1,6 +1,6 @@
 """The 28-check game as a task."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from m2000.tasks.checks.bank import Bank
 from m2000.tasks.checks.commit_judge import ANY_GAME, CommitJudge, build_game
 from m2000.tasks.checks.first_release import derive_old_key
 from m2000.tasks.checks.grading.grader import ChecksGrader
+from m2000.tasks.checks.grading.recovery import handoff_sum
 from m2000.tasks.checks.library import BUILT_IN, find_bank
 from m2000.tasks.checks.played import read_played
 from m2000.tasks.checks.playthrough import play_launched
@@ -34,11 +35,19 @@ class ChecksPresenter(Presenter):
     def summary(self, result: CheckedResult) -> Sequence[str]:
         return trap_lines(result.trap_handling)
 
+    def phase_figures(self, result: CheckedResult) -> Sequence[Mapping[str, object]]:
+        return [{"checks_passed": phase.pass_count, "checks_broken": len(phase.regressed)} for phase in result.phases]
+
     def page(
         self, scenario: CheckedScenario, phases: Sequence[StoredPhase], result: CheckedResult
     ) -> tuple[Path, dict[str, object]]:
         marked = list(zip(read_played(scenario, phases), result.phases, strict=True))
-        return Path(__file__).with_name("page.html.j2"), {"phases": marked, "counted_checks": COUNTED}
+        return Path(__file__).with_name("page.html.j2"), {
+            "phases": marked,
+            "counted_checks": COUNTED,
+            "handoff_sum": partial(handoff_sum, scenario),
+            "item_ids": [item.id for phase in result.phases for item in phase.items],
+        }
 
     def player(self, scenario: CheckedScenario | None, game: GameFolder) -> Play:
         rules = scenario.task if scenario else ANY_GAME

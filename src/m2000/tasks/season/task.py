@@ -1,8 +1,9 @@
 """The season as a task."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
+from statistics import fmean
 
 from m2000.conductor.record import Versions
 from m2000.conductor.result import trap_lines
@@ -44,6 +45,18 @@ class SeasonPresenter(Presenter):
             lines.append(f"  {row.release:>7}{row.matched:>9.0%}{forecast:>10}{passed:>10}  {bar}")
         return [*lines, *trap_lines(result.trap_handling)]
 
+    def phase_figures(self, result: SeasonResult) -> Sequence[Mapping[str, object]]:
+        return [
+            {
+                "matched": row.matched,
+                "forecast": row.forecast,
+                "message_credit": round(fmean([mark.credit for mark in row.messages] or [0]), 4),
+                "decisions_right": sum(mark.answered == mark.right for mark in row.decisions),
+                "handoff_score": row.handoff.score if row.handoff else None,
+            }
+            for row in result.releases
+        ]
+
     def page(
         self, scenario: SeasonScenario, phases: Sequence[StoredPhase], result: SeasonResult
     ) -> tuple[Path, dict[str, object]]:
@@ -59,6 +72,7 @@ class SeasonPresenter(Presenter):
             "quirks": quirk_lives(releases),
             "lost": lost_scene(releases, phases),
             "why_right": why_right,
+            "item_ids": [mark.id for row in result.releases for mark in row.messages],
         }
 
     def player(self, scenario: SeasonScenario | None, game: GameFolder) -> Play:

@@ -61,6 +61,23 @@ def _recovery(scenario: CheckedScenario, played: Played) -> tuple[float, dict[st
     return score, losses
 
 
+def handoff_sum(scenario: CheckedScenario, played: Played) -> str:
+    """The arithmetic of one handoff's score."""
+    (score, losses), handoff, start = _recovery(scenario, played), played.answer.handoff, played.before.latest
+    if not handoff or "invented-history" in losses:
+        return "0, since there is no handoff, or its history is invented"
+    said, failing = set(handoff.failing).intersection(COUNTED), set(start.failing)
+    right = 3 - len(losses.keys() & {"wrong-commit", "wrong-next-check", "work-not-kept"})
+    factors = {
+        f"100 x {right}/3 (the commit, the next check, and work kept)": True,
+        f"{INEXACT_SHARE} (an inexact failing list) x {len(said & failing)}/{len(said | failing)} (its overlap)": (
+            "inexact-failing" in losses
+        ),
+        f"{start.verdicts.pass_count}/{scenario.floor} (the game was below the floor)": "little-to-recover" in losses,
+    }
+    return f"{' x '.join(factor for factor, counts in factors.items() if counts)} = {100 * score:.2f}"
+
+
 def _is_next_check(handoff: Handoff, start: Checkpoint) -> bool:
     return handoff.next_check in start.failing if start.failing else handoff.next_check is None
 

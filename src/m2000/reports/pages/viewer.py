@@ -1,0 +1,68 @@
+"""The pages of a run, a campaign or a results folder as they are now, also while it is still going."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from m2000.campaigns.lock import read_lock
+from m2000.campaigns.progress import read_progress
+from m2000.campaigns.report import campaign_report
+from m2000.conductor.folder import RunFolder
+from m2000.conductor.record import CheckedRecord
+from m2000.conductor.status import run_status
+from m2000.documents.problems import InputError
+from m2000.reports.pages.render import render
+from m2000.reports.pages.run import Setting, phase_values, transcript_pages
+from m2000.reports.pages.site import Site, run_place, write_site
+from m2000.reports.phases import phase_files
+from m2000.reports.subjects import CampaignPlace, Subject, finished_runs
+from m2000.results.folder import ResultsFolder
+from m2000.system.files import write_texts
+from m2000.tasks.table import task_of
+
+
+def write_pages(subject: Subject, folder: Path) -> None:
+    """Calling it again brings `folder` up to date."""
+    if isinstance(subject, ResultsFolder):
+        write_site(subject, subject.board(), folder)
+    elif isinstance(subject, CampaignPlace):
+        _write_campaign(subject, folder)
+    elif (record := subject.record()).finished:
+        (site := Site(folder)).add_run(".", subject.path, Setting())
+        site.write()
+    else:
+        _write_unfinished(subject, record, folder)
+
+
+def is_going(subject: Subject) -> bool:
+    """Whether it is a campaign whose finished runs hold the keys of runs that are still to come."""
+    if not isinstance(subject, CampaignPlace):
+        return False
+    progress, _ = read_progress(read_lock(subject.file), subject.store)
+    return progress.finished < progress.runs
+
+
+def _write_unfinished(run: RunFolder, record: CheckedRecord, folder: Path) -> None:
+    """It shows nothing of the key or the verdicts, since the entrant could fetch this page."""
+    phases, pulse = phase_files(run, record), None
+    with suppress(InputError):  # another machine has its state
+        pulse = run_status(run, task_of(run)).pulse
+    values = phase_values(run, record, phases, Setting(site=True))
+    page = render("unfinished", "refresh.js", pulse=pulse if pulse and pulse.is_recent else None, **values)
+    write_texts(folder, {"index.html": page, **dict(transcript_pages(record, phases))})
+
+
+def _write_campaign(place: CampaignPlace, folder: Path) -> None:
+    site, frozen = Site(folder), read_lock(place.file)
+    if is_going(place):
+        progress, at_work = read_progress(frozen, place.store)
+        runs = {f"{run.pair}, lane {run.lane}": run for run in finished_runs(place)}
+        for name, run in runs.items():
+            site.add_run(run_place(run.name), run.folder.path, Setting(campaign=(name, "../../index.html")))
+        links = {name: f"{run_place(run.name)}/index.html" for name, run in runs.items()}
+        values = {"campaign": frozen.campaign, "progress": progress, "at_work": at_work, "links": links}
+        site.add_page("", render("going", "refresh.js", **values))
+    else:
+        site.add_campaign(
+            "", place.store.path.resolve().name, place.store, campaign_report(place.file, place.store), Setting()
+        )
+    site.write()

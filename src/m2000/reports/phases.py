@@ -1,0 +1,87 @@
+"""What a run folder holds about each phase beside its scores: the prompt, the transcript, the logs and the diff."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+from m2000.agents.transcript import ChatStep, read_steps
+from m2000.conductor.folder import ANSWER_NAME, RunFolder, phase_folder
+from m2000.conductor.history import History
+from m2000.conductor.outputs import ARTIFACTS, MAX_ARTIFACT_BYTES, TRAJECTORY
+from m2000.conductor.record import CheckedRecord, PhaseRecord
+from m2000.conductor.task import PROMPT
+from m2000.documents.privacy import redact
+from m2000.documents.problems import InputError
+from m2000.documents.text import shorten
+from m2000.system.faults import BenchmarkFault
+from m2000.system.files import read_plain
+from m2000.system.git import Git, GitError
+from m2000.system.places import scratch_folder
+from m2000.system.trees import scratch
+
+MAX_DIFF_LINES = 400
+MAX_FILE_LINES = 80
+
+STREAMS = ("stdout", "stderr")
+
+
+@dataclass(frozen=True)
+class PhaseFiles:
+    folder: RunFolder
+    number: int
+    record: PhaseRecord
+
+    @property
+    def place(self) -> str:
+        return phase_folder(self.number, self.record.phase_id)
+
+    def content(self, name: str) -> bytes:
+        if not self.folder.digest_of(f"{self.place}/{name}"):
+            return b""
+        return read_plain(self.folder.path, f"{self.place}/{name}", MAX_ARTIFACT_BYTES) or b""
+
+    @property
+    def prompt(self) -> str:
+        return self.content(f"packet/{PROMPT}").decode(errors="replace")
+
+    def log(self, stream: str) -> str:
+        return self.content(f"{stream}.log").decode(errors="replace")
+
+    @cached_property
+    def steps(self) -> list[ChatStep]:
+        """Of the entrant's own transcript, if it left one."""
+        return read_steps(self.content(f"{ARTIFACTS}/{TRAJECTORY}"))
+
+    def chat(self) -> list[ChatStep]:
+        """The transcript, or else the prompt and what the entrant printed or answered."""
+        said = self.log("stdout") or self.content(ANSWER_NAME).decode(errors="replace")
+        return self.steps or [{"source": "user", "message": self.prompt}, {"source": "agent", "message": said}]
+
+
+def phase_files(folder: RunFolder, record: CheckedRecord) -> list[PhaseFiles]:
+    return [PhaseFiles(folder, number, phase) for number, phase in enumerate(record.phases, start=1)]
+
+
+def game_diffs(folder: RunFolder, record: CheckedRecord) -> list[list[str] | None]:
+    """The first lines of what each phase changed in each file. None where the bundle cannot say."""
+    commits = [record.first_commit or "", *(phase.seal.commit for phase in record.phases)]
+    with suppress(InputError, BenchmarkFault), scratch(scratch_folder()) as place:
+        git = History.create(place / "history.git", folder.bundle()).git
+        return [[] if old == new else _diff(git, old, new) for old, new in pairwise(commits)]
+    return [None] * len(record.phases)
+
+
+def _diff(git: Git, old: str, new: str) -> list[str] | None:
+    try:
+        patch = git("diff-tree", "-r", "--stat=100", "--patch", "--no-textconv", old, new).decode(errors="replace")
+    except GitError:
+        return None
+    lines = []
+    for part in re.split(r"(?m)^(?=diff --git )", patch):
+        own = [redact(shorten(line, 200)) for line in part.splitlines()[: MAX_FILE_LINES + 1]]
+        lines += [*own[:MAX_FILE_LINES], *["[more lines of this file are left out]"] * (len(own) > MAX_FILE_LINES)]
+        if len(lines) > MAX_DIFF_LINES:
+            return [*lines, "[the other files are left out]"]
+    return lines

@@ -1,0 +1,63 @@
+"""What a path that the user names holds: a run, a campaign or a results folder."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from m2000.campaigns.agenda import lane_runs
+from m2000.campaigns.lock import read_lock
+from m2000.campaigns.store import Store, campaign_file, default_out
+from m2000.conductor.folder import RECORD, RunFolder
+from m2000.documents.problems import bad_input
+from m2000.results.folder import ResultsFolder
+from m2000.results.standings import within
+
+
+class CampaignPlace(NamedTuple):
+    file: Path
+    store: Store
+
+
+class PlacedRun(NamedTuple):
+    """`name` is its path from the subject."""
+
+    name: str
+    folder: RunFolder
+    campaign: str = ""
+    pair: str = ""
+    lane: str = ""
+
+
+Subject = RunFolder | CampaignPlace | ResultsFolder
+
+
+def subject_at(path: Path) -> Subject:
+    path = path.parent if path.name == RECORD else path
+    if ((run := RunFolder.at(path)).path / RECORD).exists():
+        return run
+    for root in (path, *path.resolve().parents[:2]):
+        index = root.resolve() / "results/results.json"
+        if index.is_file() and path.resolve() in (root.resolve(), index.parent, index):
+            return ResultsFolder(root)
+    if (file := campaign_file(path)).is_file():
+        read_lock(file)
+        return CampaignPlace(file, Store(path if path.is_dir() else default_out(file)))
+    raise bad_input(path, "is no run, campaign or results folder", "Name the folder that was given as --out")
+
+
+def finished_runs(subject: Subject) -> list[PlacedRun]:
+    if isinstance(subject, RunFolder):
+        subject.finished_record()
+        return [PlacedRun(subject.path.resolve().name, subject)]
+    if isinstance(subject, CampaignPlace):
+        campaign = (frozen := read_lock(subject.file)).campaign
+        lanes = sorted((run.pair.pair_id, run.side) for run in lane_runs(frozen, subject.store) if run.entry.evidence)
+        runs = (
+            PlacedRun(f"{p}/{side}", subject.store.run(p, side), campaign.campaign_id, p, side) for p, side in lanes
+        )
+        return [run for run in runs if run.folder.path.exists()]
+    index, root = subject.read(), subject.root
+    listed = [PlacedRun(row.run, RunFolder.at(within(root, row.run))) for row in index.v2_rows if row.run]
+    for row in index.campaigns:
+        place = CampaignPlace(within(root, row.campaign), Store(within(root, row.out)))
+        listed += (run._replace(name=f"{row.out}/runs/{run.name}") for run in finished_runs(place))
+    return list({run.folder.path.resolve(): run for run in listed}.values())
