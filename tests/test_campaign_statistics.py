@@ -1,35 +1,55 @@
-"""The paired test, its power, and the claim ladder."""
+"""The paired tests, their error rates and their power."""
 
+import itertools
 import random
 import re
+from statistics import fmean
+from types import SimpleNamespace
 
 import pytest
 from scipy import stats
 
-from m2000.campaigns.analysis import compare
+from m2000.campaigns.analysis import Look, compare, take_looks
 from m2000.campaigns.formats.campaign import DecisionRules
-from m2000.campaigns.ladder import choose_rung
-from m2000.campaigns.sentence import sentence
-from m2000.campaigns.statistics import sign_test
-from m2000.documents.claims import banned_claims
+from m2000.campaigns.power import Design, SignPower
+from m2000.campaigns.statistics import holm, look_alphas, sign_test
+from m2000.documents.permutations import Permutations
 
-TRACKS = ("mechanical", "visual", "trajectory", "recovery")
+SLEEP = [12, 24, 13, 13, 0, 10, 18, 8, 46, 14]  # Student (1908): ten patients' differences, in tenths of an hour
 
-
-def results(primary="recovery", **differences):
-    rules, pairs = DecisionRules(predeclared=True, primary_track=primary), len(next(iter(differences.values())))
-    columns = {track: differences.get(track, [0] * pairs) for track in TRACKS}
-    return [compare(track, {str(n): d for n, d in enumerate(columns[track])}, rules, 4) for track in TRACKS]
-
-
-def rung(primary="recovery", more=0, blocked=0, **differences):
-    tracks = results(primary, **differences)
-    return choose_rung(tracks, valid := len(tracks[0].differences), valid + more, blocked).rung
+SCORES = {
+    "normal": lambda chance: chance.gauss(60, 15),
+    "skewed": lambda chance: min(chance.lognormvariate(2, 1), 100),
+    "tied": lambda chance: chance.choice([0, 0, 50, 100, 100]),
+    "crashing": lambda chance: 0 if chance.random() < 0.2 else round(chance.gauss(90, 2)),
+}
 
 
-def test_students_sleep_data():
-    """Student (1908): ten patients' differences between two drugs, here in tenths of an hour."""
-    [track, *_] = results(mechanical=[12, 24, 13, 13, 0, 10, 18, 8, 46, 14])
+def by_signs(values):
+    rules = DecisionRules(predeclared=True, primary_track="mechanical")
+    return compare("mechanical", dict(zip(map(str, itertools.count()), values, strict=False)), rules, ANY_LOOK, 4)
+
+
+ANY_LOOK = Look(0, 0.05, None, False, True)
+
+
+def looks_of(rows, looks):
+    """`rows` holds each pair's scores, the baseline's first."""
+    sides = "BCDEFGH"[: len(rows[0]) - 1]
+    pairs = [
+        SimpleNamespace(
+            pair_id=str(number),
+            by_candidate=dict.fromkeys(sides, "valid"),
+            difference=lambda track, side, row=row: row[1 + sides.index(side)] - row[0],
+        )
+        for number, row in enumerate(rows)
+    ]
+    rules = DecisionRules(predeclared=True, primary_track="composite", test="permutation", looks=looks[:-1])
+    return list(take_looks(rules, sides, pairs).values())
+
+
+def test_campaigns_of_the_first_release_keep_the_sign_test():
+    track = by_signs(SLEEP)
     assert (track.wins, track.ties, track.losses, track.mean) == (9, 1, 0, 15.8)
     assert track.interval == pytest.approx([7.001, 24.599], abs=0.001)
     assert (track.p, track.adjusted_p) == pytest.approx((2 / 2**9, 8 / 2**9))
@@ -43,54 +63,69 @@ def test_sign_test():
         assert sign_test(wins, losses) == pytest.approx(stats.binomtest(wins, wins + losses).pvalue)
 
 
+@pytest.mark.parametrize("values", [SLEEP, [3, -1, 4, -1, 5, 9], [5, 5, 5, 5, 5, -5, 0], [-2.5, -7, 1]])
+def test_the_permutation_test_is_scipys_and_its_interval_is_what_it_does_not_reject(values):
+    theirs = stats.permutation_test([values], fmean, permutation_type="samples", vectorized=False).pvalue
+    assert Permutations(values).p == pytest.approx(theirs)
+    if len(values) < 6:
+        assert Permutations(values).interval(0.05) is None
+        return
+    for end, outwards in zip(Permutations(values).interval(0.05), (-0.001, 0.001), strict=True):
+        inside, outside = (Permutations([v - end - step for v in values]).p for step in (-outwards, outwards))
+        assert outside <= 0.05 < inside
+
+
+def test_holms_rule_and_the_shares_of_looks():
+    assert holm([0.01, 0.04, 0.03, 0.005]) == pytest.approx([0.03, 0.06, 0.06, 0.02])
+    assert look_alphas([6, 9, 12], 1, 0.05) == pytest.approx([2 / 64, 0.009375, 0.009375])
+    assert look_alphas([3, 12], 1, 0.05) == [0, 0.05]
+
+
+@pytest.mark.parametrize("kind", SCORES)
 @pytest.mark.parametrize(
-    ("arguments", "expected"),
+    ("lanes", "looks", "trials"),
     [
-        ({"recovery": [20] * 8}, "repeatable support"),
-        ({"recovery": [20] * 7}, "directional signal"),
-        ({"recovery": [20] * 8, "more": 1}, "directional signal"),
-        ({"recovery": [20] * 8, "blocked": 5}, "directional signal"),
-        ({"visual": [20] * 8}, "directional signal"),
-        ({"recovery": [20] * 8, "trajectory": [-9] * 8}, "directional signal"),
-        ({"recovery": [20] * 8, "mechanical": [-9] * 4 + [0] * 4}, "directional signal"),
-        ({"recovery": [20] * 8, "mechanical": [-9] * 5 + [50] * 3}, "no support"),
-        ({"recovery": [-20] * 8}, "no support"),
-        ({"recovery": [0.9] * 8}, "no support"),
-        ({"recovery": []}, "calibration only"),
+        (2, [6], 1500),
+        (2, [6, 9, 12], 1500),
+        (3, [8], 1500),
+        pytest.param(8, [9, 12], 1500, marks=pytest.mark.long),
+        pytest.param(2, [12, 24], 600, marks=pytest.mark.long),
     ],
 )
-def test_ladder(arguments, expected):
-    assert rung(**arguments) == expected
+def test_false_positives_stay_under_alpha(kind, lanes, looks, trials):
+    """Any significant result of any lane, in either direction, counts."""
+    chance = random.Random(f"{kind} {lanes} {looks}")
+    campaigns = ([[SCORES[kind](chance) for _ in range(lanes)] for _ in range(looks[-1])] for _ in range(trials))
+    false = sum(any(look.significant for look in looks_of(rows, looks)) for rows in campaigns)
+    print(f"false positives: {false / trials:.3f}")
+    assert stats.binomtest(false, trials, 0.05, alternative="greater").pvalue > 0.05
 
 
-@pytest.mark.parametrize("name", ["calibration only", "no support", "directional signal", "repeatable support"])
-def test_no_sentence_makes_a_banned_claim(name):
-    text = sentence(name, results(recovery=[20] * 8), 8, "pilot", "plain", "with notes")
-    assert "with notes" in text
-    assert not any(banned_claims(text))
+@pytest.mark.parametrize("looks", [[6], [6, 9, 12]])
+def test_15_points_with_a_spread_of_8_are_found_by_6_pairs_and_power_says_how_often(looks):
+    chance = random.Random(1)
+    found = [looks_of([[0, chance.gauss(15, 8)] for _ in range(looks[-1])], looks)[0] for _ in range(2000)]
+    power, pairs = Design(15, 8).outcome(looks)
+    assert fmean(look.significant and look.pairs == 6 for look in found) >= 0.8
+    assert fmean(look.significant for look in found) == pytest.approx(power, abs=0.025)
+    assert fmean(look.pairs for look in found) == pytest.approx(pairs, abs=0.15)
 
 
-@pytest.mark.parametrize("pairs", [8, 20, 60])
-def test_equal_lanes_seldom_reach_repeatable_support(pairs):
-    chance = random.Random(pairs)
-
-    def differences():
-        return [chance.gauss(60, 15) - chance.gauss(60, 15) for _ in range(pairs)]
-
-    rungs = [rung("mechanical", **{track: differences() for track in TRACKS}) for _ in range(1000)]
-    assert rungs.count("repeatable support") <= 50
+def test_power_answers_in_pairs_hours_and_dollars(cli):
+    out = cli("campaign", "power", "--difference", 15, "--spread", 8, "--hours-per-run", 1.5, "--cost-per-run", 10).out
+    assert "needs 6 pairs (12 runs, 18.0 hours, $120.00)" in out
 
 
 @pytest.mark.parametrize(("win", "tie", "pairs"), [(0.8, 0, 20), (0.9, 0, 12), (0.7, 0.2, 25), (0.65, 0, 60)])
-def test_power_is_the_simulated_rate(cli, win, tie, pairs):
+def test_the_sign_tests_power_is_the_simulated_rate(cli, win, tie, pairs):
     chance = random.Random(1)
-    draws = (chance.choices([10, 0, -10], [win, tie, 1 - win - tie], k=pairs) for _ in range(1000))
-    simulated = [rung("mechanical", mechanical=draw) for draw in draws].count("repeatable support") / 10
+    tracks = (by_signs(chance.choices([10, 0, -10], [win, tie, 1 - win - tie], k=pairs)) for _ in range(1000))
+    simulated = sum(track.significant and track.leaning == "better" for track in tracks) / 10
     out = cli("campaign", "power", "--win-rate", win, "--tie-rate", tie, "--pairs", pairs).out
     assert float(re.search(r"power ([\d.]+)%", out)[1]) == pytest.approx(simulated, abs=5)
 
 
-def test_pairs_needed():
-    assert Power(1, 0, 0.05, 4).of(3) == 0
-    assert (Power(1, 0, 0.05, 4).pairs_for(0.8), Power(1, 0, 0.05, 1).pairs_for(0.8)) == (8, 6)
-    assert Power(0.5, 0, 0.05, 4).pairs_for(0.8) is None
+def test_pairs_that_the_sign_test_needs():
+    assert SignPower(1, 0, 0.05, 4).of(3) == 0
+    assert (SignPower(1, 0, 0.05, 4).pairs_for(0.8), SignPower(1, 0, 0.05, 1).pairs_for(0.8)) == (8, 6)
+    assert SignPower(0.5, 0, 0.05, 4).pairs_for(0.8) is None

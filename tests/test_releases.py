@@ -90,5 +90,5 @@ def test_a_change_of_scoring_in_the_middle_is_caught_and_spares_what_is_finished
 
 def test_a_run_of_a_later_release_is_refused(cli, tmp_path):
     run = Trial(tmp_path, "true").finish(cli).out
-    edit(run / "record.json", {"versions.scoring": 2})
+    edit(run / "record.json", {"versions.scoring": 99})
     assert "Upgrade m2000" in cli("score", run).err

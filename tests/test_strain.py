@@ -19,6 +19,7 @@ from support import COMMAND, DATA, EXAMPLES, ROOT, edit, installed, needs_sandbo
 import m2000
 from m2000.conductor.folder import RunFolder
 from m2000.documents.loader import load
+from m2000.reports.pages.run import Setting, run_files
 from m2000.system.scrub import Scrubber
 from m2000.tasks.checks.answer import read_answer
 from m2000.tasks.checks.judge.grading import grade
@@ -111,7 +112,7 @@ def test_any_run_folder_is_scored_or_refused_and_no_edit_pays(cli, tmp_path, age
         file.write_bytes(mutated(original, data))
         try:
             result, changed = m2000.score_run(run), file.read_bytes() != original
-            assert run_page(RunFolder(run))[0]
+            assert next(run_files(RunFolder(run), Setting()))[1]
         except m2000.InputError as error:
             assert name != "result.json"
             assert all(problem.remedy for problem in error.problems)

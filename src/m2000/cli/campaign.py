@@ -120,7 +120,11 @@ def _shown(say: Callable[[str], None], show: Callable[[object], None]) -> Callab
             if said.get(name) != lane.step and lane.step.startswith(("phase", "waiting", "the provider", "warning")):
                 say(f"{name}: {lane.step}")
             said[name] = lane.step
-        show("; ".join([progress.headline(), *(f"{name} {lane.pulse[:5]}" for name, lane in progress.working.items())]))
+        show(
+            "; ".join(
+                [progress.headline(), *(f"{name} {lane.pulse[:5]}".rstrip() for name, lane in progress.working.items())]
+            )
+        )
 
     return tell
 

@@ -64,7 +64,7 @@ def command(
     chosen, early = find_scenario(scenario), lanes.read_looks(looks)
     copies = {"scenario.json": Path(scenario)} if scenario not in SCENARIO_NAMES else {}
     copies |= {"agent.toml": Path(agent)} if agent and agent not in NAMES else {}
-    name = label or (f"{tool.recipe.name} {model or ''}".strip() if tool else "baseline")
+    name = label or (f"{tool.recipe.name} {model or ''}".strip() if tool else "the entrant")
     baseline = {
         "label": name,
         "entrant": entrant and anchored(entrant),

@@ -16,6 +16,7 @@ from m2000.declared.batch import score_lines
 from m2000.declared.scorer import score_one
 from m2000.documents.problems import InputError, bad_input
 from m2000.reports.summary import run_summary, summary
+from m2000.system.archives import archive_of
 from m2000.system.files import refuse_to_overwrite, replacing
 
 
@@ -43,7 +44,7 @@ def command(
     """
     records = records or []
     is_run = not records and not records_from
-    if is_run and not os.path.isdir(scenario):
+    if is_run and not os.path.isdir(scenario) and not archive_of(Path(scenario)):
         raise bad_input(
             scenario,
             "is no run folder, and no record was given",
@@ -75,7 +76,7 @@ def _run(folder: str, json_out: str | None, jsonl_out: str | None) -> bool:
     if json_out and jsonl_out:
         raise bad_input("", "cannot go with --jsonl-out", "Use one of the two", "--json-out")
     protect_run(folder, json_out or jsonl_out, but="result.json")
-    result = (run := load_run(RunFolder(Path(folder)))).result
+    result = (run := load_run(RunFolder.at(Path(folder)))).result
     text = result.model_dump_json() + "\n" if jsonl_out else result.to_json()
     deliver(run_summary(run), text, jsonl_out or json_out)
     return result.ranked

@@ -20,7 +20,7 @@ def command(run: conducting.RunArgument = Path(), json_out: conducting.JsonOut =
     Example: m2000 status runs/my-run
     """
     protect_run(run := run_of(run), json_out)
-    state = run_status(folder := RunFolder(run), task_of(folder))
+    state = run_status(folder := RunFolder.at(run), task_of(folder))
     record, current = state.record, state.record.current
     facts = {
         "finished": record.finished,

@@ -46,7 +46,7 @@ class SceneDriver:
     def __init__(self, launch: Launch, deadline: float) -> None:
         self._launch, self._deadline = launch, deadline
         self._connection: Connection | None = None
-        self._last, self._timeouts, self._start_seconds = b"", 0, START_SECONDS
+        self._asked, self._last, self._timeouts, self._start_seconds = b"", b"", 0, START_SECONDS
 
     def states(self, scene: Scene) -> list[Fields]:
         """Raises `DriverError` if the game gives none."""
@@ -65,8 +65,8 @@ class SceneDriver:
         assert self._connection
         self._connection.allow(seconds + self._start_seconds * fresh)
         try:
-            line = self._connection.exchange(msgspec.json.encode(scene.to_wire()) + b"\n")
-            if line == self._last and not fresh:
+            line = self._connection.exchange(request := msgspec.json.encode(scene.to_wire()) + b"\n")
+            if line == self._last and request != self._asked and not fresh:
                 raise DriverError("the driver repeated its last reply")
             states = _states_in(line, len(scene.inputs))
         except DriverError as error:
@@ -76,7 +76,7 @@ class SceneDriver:
             raise type(error)(words) from None
         if fresh:
             self._start_seconds = min(START_SECONDS, 3 * (monotonic() - began))
-        self._last = line
+        self._asked, self._last = request, line
         return states
 
     def close(self) -> None:

@@ -30,11 +30,12 @@ def ski_down(launch: Launch, seed: int, windows: Sequence[Window]) -> Playthroug
         def moments() -> Iterator[Moment]:
             skier = {"x": 4, "speed": 3}
             while True:
-                now = [(each, MECHANICS[each.kind].place(each, skier.get("tick", 0))) for each in slope]
-                seen = [(each, at) for each, at in now if -SIGHT * 0.6 < at.y - skier.get("y", 0) < SIGHT]
+                y = skier.get("y", 0)
+                near = [each for each in slope if y - SIGHT * 0.6 < each.y < y + SIGHT]
+                seen = [(each, MECHANICS[each.kind].place(each, skier.get("tick", 0))) for each in near]
                 yield moment_of(skier, [at for _, at in seen])
                 given = _input(skier, [at for _, at in seen])
-                scene = Scene(skier, tuple(each for each, at in seen if -3 < at.y - skier.get("y", 0) < 20), (given,))
+                scene = Scene(skier, tuple(each for each, at in seen if -3 < at.y - y < 20), (given,))
                 sent.append(scene.to_wire())
                 [skier] = driver.states(scene)
 
