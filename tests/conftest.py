@@ -12,6 +12,8 @@ from support import EXAMPLES, edit
 import m2000
 from m2000.cli import main
 
+pytest_plugins = ["browsing"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
 settings.load_profile("seeded")
 

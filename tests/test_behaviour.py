@@ -4,15 +4,21 @@ When a test here fails, the behaviour changed. Undo that, or raise the number in
 Never edit a line: campaigns are frozen with these numbers.
 """
 
-from functools import cache
+import json
+from functools import cache, partial
 
 import pytest
 from entrants import GOLDEN
 from scripts import SplicingJudge, played_once
-from support import read, scores
+from seasons import scripted_season, small_season
+from support import ROOT, read, scores
 
+import m2000
+from m2000.conductor.source import GameSource
+from m2000.conductor.variant import Variant
 from m2000.documents.digests import name_for
 from m2000.documents.loader import load
+from m2000.system.files import write_texts
 from m2000.tasks.checks.bank import Bank
 from m2000.tasks.checks.calibration.blind import BLIND
 from m2000.tasks.checks.calibration.practice_game import FAULTS
@@ -21,16 +27,28 @@ from m2000.tasks.checks.calibration.table import Calibrator
 from m2000.tasks.checks.library import built_in
 from m2000.tasks.checks.protocol.catalogue import CHECKS
 from m2000.tasks.checks.task import TASK as CHECKS_TASK
+from m2000.tasks.season.calibration.entrants import game_files
+from m2000.tasks.season.calibration.table import play_in_memory
+from m2000.tasks.season.grading.release import read_releases
+from m2000.tasks.season.plan import season_plan
+from m2000.tasks.season.task import TASK as SEASON_TASK
 from m2000.tasks.table import SCENARIO_NAMES, find_scenario
 
 FINGERPRINTS = {
     ("checks", "authoring", 1): "8f19915205162c41",
     ("checks", "judging", 1): "1eae820d62a80673",
     ("checks", "scoring", 1): "dcca19c878179365",
+    ("checks", "scoring", 2): "dcca19c878179365",  # it differs only on answers that are not clean
+    ("season", "authoring", 1): "f0f589da57afedea",
+    ("season", "judging", 1): "ad417179c352eccc",
+    ("season", "scoring", 1): "a875c1550c0d9166",
 }
 BUILT_IN_SCENARIOS = {
     ("pilot", 1): "50488286fd7d8d18",
     ("practice", 1): "bb3d2790d4de739e",
+    ("season-black", 1): "adc2c7c7121fc4e2",
+    ("season-blue", 1): "922c07389b7f277b",
+    ("season-green", 1): "f1f25543f5504296",
     ("smoke", 1): "4d40d57f5218ebab",
 }
 
@@ -71,6 +89,28 @@ def test_scoring_of_the_checks():
         first_calibrator().result(name, script, variant) for name, script in scripts.items() for variant in "abc"
     ]
     assert_known("checks", CHECKS_TASK, "scoring", [(scores(r), r.composite_score, r.ranked) for r in results])
+
+
+def test_authoring_of_the_season():
+    """The wording of messages may change, so it is left out."""
+    phases, packets = play_in_memory(find_scenario("season-black"), "a", "oracle")
+    facts = [[(r.key.open, r.key.contradictions), [c.id for c in r.key.criteria]] for r in read_releases(phases)]
+    facts += [[phase.key.judge_input for phase in phases], [packet["inputs/recordings.jsonl"] for packet in packets]]
+    assert_known("season", SEASON_TASK, "authoring", facts)
+
+
+def test_judging_of_the_season(tmp_path):
+    phases = scripted_season("oracle")[0]
+    first = season_plan(small_season().dials.model_dump_json(), Variant("a")).release(1).rules
+    source = GameSource(partial(write_texts, files=game_files(first)), False, tmp_path)
+    verdicts = [json.loads(SEASON_TASK.judge.verdicts(small_season(), source, p.key.judge_input)) for p in phases]
+    assert_known("season", SEASON_TASK, "judging", [each["outcomes"] for each in verdicts])
+
+
+def test_scoring_of_the_season():
+    """A stored run, so that neither the generator nor a script plays a part."""
+    result = m2000.score_run(ROOT / "tests/recordings/amnesiac.tar.xz")
+    assert_known("season", SEASON_TASK, "scoring", [scores(result), result.composite_score, result.ranked])
 
 
 @pytest.mark.parametrize("name", SCENARIO_NAMES)

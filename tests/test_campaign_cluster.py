@@ -11,6 +11,7 @@ import pytest
 from campaigns import GUESSING, Experiment
 from games import wait_until
 from support import COMMAND, ROOT, installed, read
+from tiny import TINY
 
 from m2000.campaigns.pools import cluster_pool
 
@@ -93,7 +94,7 @@ def test_killing_a_worker_and_then_the_coordinator_loses_nothing(cluster, tmp_pa
 
 def test_a_stored_run_is_not_made_again_when_its_worker_dies(cluster, tmp_path):
     doomed = cluster.worker("doomed")
-    with cluster_pool(cluster.address, None, "m2000.tasks.checks.task") as pool:
+    with cluster_pool(cluster.address, None, "m2000.tasks.checks.task", sandboxed=False) as pool:
         stored = pool.executor("stored").submit(os.mkdir, trace := tmp_path / "trace")
         stored.result()
         pool.forget(["stored"])
@@ -114,3 +115,16 @@ def test_a_worker_with_another_scorer_is_refused(cluster, tmp_path):
     done = installed("campaign", "run", experiment.file, "--scheduler", cluster.address)
     assert (done.returncode, "another scorer version" in done.stderr) == (2, True)
     assert not experiment.out.exists()
+
+
+@pytest.mark.long
+def test_a_worker_without_a_sandbox_is_refused_unless_that_is_allowed(cli, cluster, tmp_path):
+    (tmp_path / "bin").mkdir()
+    for program in ("git", "sh"):
+        (tmp_path / "bin" / program).symlink_to(shutil.which(program))
+    cluster.worker("bare", PATH=str(tmp_path / "bin"))
+    experiment = Experiment(tmp_path / "campaign", pairs=1, scenario=TINY)
+    cli("campaign", "freeze", experiment.file)
+    done = cli("campaign", "run", experiment.file, "--scheduler", cluster.address)
+    assert (done.code, "has no sandbox: bubblewrap is not installed" in done.err) == (2, True)
+    assert "without a sandbox" in experiment.run("--scheduler", cluster.address, "--no-sandbox").report().sentence

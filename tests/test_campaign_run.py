@@ -15,9 +15,8 @@ from tiny import TINY
 
 from m2000.campaigns import inputs
 from m2000.campaigns.lock import freeze
-from m2000.conductor.source import GameSource
+from m2000.system import locks
 from m2000.system.locks import judging_lock
-from m2000.tasks.checks.commit_judge import ANY_GAME, judge_source
 
 pytestmark = pytest.mark.xdist_group("campaign")
 LABEL = '=cmd|"/c calc"!A1;@SUM(1) <b>\x1b[2J'
@@ -41,7 +40,7 @@ def test_a_failed_lane_stays_in_its_pair(copy, finished):
     report = copy.report()
     assert (report.rung, statuses(copy)) == ("directional signal", ["valid", "valid"])
     assert [pair.lanes["A"].failed_phases for pair in report.pairs] == [3, 3]
-    assert report.tracks[-1].differences == {"pair-1": 50, "pair-2": 50}
+    assert report.candidates[0].primary.differences == {"pair-1": 50, "pair-2": 50}
     assert "its entrant failed" in finished.done.err
     assert "A failed in 3 phases" in finished.done.out
     assert re.findall(r"lane (.) began", finished.done.err) == ["A", "B", "B", "A"]
@@ -50,7 +49,7 @@ def test_a_failed_lane_stays_in_its_pair(copy, finished):
 
 def test_a_label_stays_text_in_each_form(finished):
     text = (finished.out / "report.csv").read_text()
-    assert len(list(csv.DictReader(text.splitlines()))) == 2 * 3
+    assert len(list(csv.DictReader(text.splitlines()))) == 2 * 12
     for delimiter in ",;":
         assert not any(
             cell.startswith(("=", "@")) for row in csv.reader(text.splitlines(), delimiter=delimiter) for cell in row
@@ -117,7 +116,7 @@ def test_a_hint_that_is_withdrawn_leaves_its_trace(cli, copy):
     assert "the files folder of lane B changed" in copy.report().pairs[1].reasons[0]
 
 
-@pytest.mark.parametrize("name", ["game.bundle", "phases/02-feedback/answer.json", "phases/02-feedback/verdicts.json"])
+@pytest.mark.parametrize("name", ["phases/02-feedback/answer.json", "phases/02-feedback/verdicts.json"])
 def test_missing_evidence_spoils_that_pair(copy, name):
     (copy.lane(1, "B") / name).unlink()
     assert statuses(copy) == ["calibration", "valid"]
@@ -199,12 +198,19 @@ def test_the_example_is_calibration_only(cli, tmp_path):
     assert read(tmp_path / "smoke.out" / "report.json")["pairs"][0]["lanes"]["B"]["workflowScore"] == 100
 
 
-def test_a_game_is_judged_only_while_no_other_is(tmp_path):
-    judged = threading.Event()
-    source = GameSource(lambda game: (judged.set(), game.mkdir()), False, tmp_path)
-    other = threading.Thread(target=judge_source, args=(ANY_GAME, source, []))
+def test_judges_share_the_machine_and_a_wait_for_timed_checks_is_announced(monkeypatch):
+    monkeypatch.setattr(locks, "WAIT_LISTENERS", [(said := []).append])
+    judged, before = threading.Event(), locks.seconds_waited()
+
+    def judge():
+        with judging_lock(shared=True):
+            judged.set()
+
+    with judging_lock(shared=True):
+        judge()
+    judged.clear()
     with judging_lock():
-        other.start()
+        (other := threading.Thread(target=judge)).start()
         assert not judged.wait(0.5)
     other.join()
-    assert judged.is_set()
+    assert (judged.is_set(), len(said), locks.seconds_waited() > before) == (True, 1, True)

@@ -9,7 +9,7 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from games import RUST_DRIVER, rust_game
+from games import RUST_DRIVER, manifest, rust_game
 from support import needs, needs_sandbox, write
 
 from m2000.system.places import cargo_home
@@ -65,3 +65,20 @@ def test_a_registry_that_is_down_is_not_the_games_fault(cli, registry, game):
     registry.server_close()
     done = cli("judge", game, "--only", "AC2")
     assert (done.code, "cannot be reached" in done.err) == (3, True), done.out
+
+
+def test_a_registry_that_refuses_is_not_the_games_fault(cli, registry, game, monkeypatch):
+    monkeypatch.setattr(SimpleHTTPRequestHandler, "do_GET", lambda handler: handler.send_error(403))
+    threading.Thread(target=registry.serve_forever, daemon=True).start()
+    done = cli("judge", game, "--only", "AC2")
+    registry.shutdown()
+    assert (done.code, "HTTP status 403" in done.err) == (3, True), done.out
+
+
+def test_a_game_in_a_subfolder_gets_its_crates(cli, registry, game, tmp_path):
+    root = manifest(tmp_path / "root", "cargo", "run", "-q", "--manifest-path", "game/Cargo.toml", language="rust")
+    game.rename(root / "game")
+    threading.Thread(target=registry.serve_forever, daemon=True).start()
+    done = cli("judge", root, "--only", "AC2")
+    registry.shutdown()
+    assert done.code == 0, done.out

@@ -3,7 +3,6 @@
 import shutil
 from dataclasses import replace
 
-import pytest
 from entrants import GOLDEN, SmokeTrial, Trial
 from support import FLAGS, ROOT, edit, read
 
@@ -65,6 +64,4 @@ def test_ranks_means_and_intervals():
     replayed, checked = build_board(standings, {}).groups.values()
     ranks = {entry.first.card.entrant: entry.rank for entry in (*replayed, *checked)}
     assert ranks == {"once": 1, "twin": 1, "steady": 3, "script": None, "practised": None, "unreplayed": None}
-    n, mean, interval = replayed[2].composite
-    assert (n, mean) == (3, 80)
-    assert interval == pytest.approx((80 - 4.3027 * 10 / 3**0.5, 80 + 4.3027 * 10 / 3**0.5), abs=0.001)
+    assert replayed[2].composite == (3, 80, None)

@@ -1,23 +1,23 @@
-"""The site and the blind review, in a real Chromium."""
+"""The site, in a real Chromium."""
 
-import json
 import re
 import shutil
 from pathlib import Path
 from urllib.parse import unquote, urlparse
 
 import pytest
-from campaigns import Experiment
-from entrants import GOLDEN, contents
-from playwright.sync_api import sync_playwright
-from support import EXAMPLES, edit, in_process, needs, read, write
+from browsing import MARKUP, review_page
+from entrants import GOLDEN, SmokeTrial, Trial
+from playwright.sync_api import expect
+from support import EXAMPLES, FLAGS, edit, in_process, needs, read, write
+from tiny import COPYING
 
-from m2000.tasks.checks.calibration.practice import write_practice_game
+from m2000.reports.pages.render import _with_code
 
 pytestmark = [needs("chromium"), pytest.mark.xdist_group("pages")]
 
-MARKUP = '<img src=x onerror=alert(1)></title><script>alert(2)</script> <a href="javascript:alert(3)">zq-label</a>'
-ANSWER = {"decision": {"decision": "stop", "rationale": MARKUP}, "claims": {"passing": []}}
+REPO = "https://example.org/results.git"
+REPORTING = """echo '{"costUsd": 0.5}' > "$M2000_ARTIFACTS/usage.json\""""
 
 # The least contrast between any text and what lies behind it, by the WCAG formula.
 CONTRAST = """() => {
@@ -37,61 +37,28 @@ CONTRAST = """() => {
 
 
 @pytest.fixture(scope="module")
-def experiment(tmp_path_factory):
-    """Two lanes that start from different games. Lane B's label and answers are markup."""
-    root = tmp_path_factory.mktemp("project with ø")
-    for side, faults in {"a": ["ghost"], "b": []}.items():
-        write_practice_game(root / f"game-{side}", faults)
-    changes = {
-        "title": MARKUP,
-        "lanes.0.label": "zq-label",
-        "lanes.1.label": MARKUP,
-        "lanes.0.startingFiles": "game-a",
-        "lanes.1.startingFiles": "game-b",
-        "visualTrack.enabled": True,
-        "visualTrack.fixedSeeds": [1101],
-        "visualTrack.captureWindows": [{"name": "short", "start": 90, "ticks": 30}],
-    }
-    return Experiment(root, b=f"cat > .m2000/answer.json <<'END'\n{json.dumps(ANSWER)}\nEND", changes=changes).run()
-
-
-@pytest.fixture(scope="module")
 def site(experiment):
     root = experiment.folder
     shutil.copytree(EXAMPLES, root / "examples")
     edit(root / "examples/complete.record.json", {"entrant.label": MARKUP})
     runs = [shutil.copytree(GOLDEN / name, root / name) for name in ("oracle", "careless", "liar")]
+    runs += [SmokeTrial(root / "crashed", "exit 9").finish(in_process).out]
+    for variant in range(6):
+        source = f"{COPYING}; [ $phase -le {1 + variant % 3} ] || rm number; {REPORTING}"
+        trial = Trial(root / f"pooled-{variant}", source, variant=str(variant)).finish(in_process)
+        assert in_process("results", "add", trial.out, "--root", root, *FLAGS).code == 0
     added = [[run, "--no-verify"] for run in (*runs, experiment.lane(1, "B"), experiment.lane(2, "B"))]
     declared = [root / "examples/pilot.scenario.json", root / "examples/complete.record.json"]
     for arguments in (*added, [experiment.file], declared):
         assert in_process("results", "add", *arguments, "--root", root).code == 0
-    done = in_process("results", "render", "--site", root / "site", "--root", root)
+    done = in_process("results", "render", "--site", root / "site", "--root", root, "--repo", REPO)
     assert done.code == 0, done.err
     return root / "site"
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        quiet = ["--disable-background-networking", "--disable-component-update"]
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
-
-
-@pytest.fixture
-def page(browser):
-    """Any console message, dialog, failed load or request that leaves the disk fails the test."""
-    page, faults = browser.new_page(), []
-    for event in ("console", "pageerror", "dialog", "requestfailed"):
-        page.on(event, lambda subject: faults.append(subject))
-    page.on("request", lambda request: request.url.startswith(("file:", "blob:")) or faults.append(request))
-    yield page
-    page.close()
-    assert not faults
-
-
-def review_page(experiment):
-    assert in_process("review", "page", experiment.file).code == 0
-    return experiment.out / "review" / "page" / "index.html"
+def follow(link):
+    link.click()
+    link.page.wait_for_load_state()
 
 
 def test_every_page_links_reads_and_fits(page, site, experiment):
@@ -102,10 +69,13 @@ def test_every_page_links_reads_and_fits(page, site, experiment):
             continue
         seen.add(path)
         page.goto(path.as_uri())
-        for link in map(urlparse, page.eval_on_selector_all("a", "links => links.map((a) => a.href)")):
+        ids = page.eval_on_selector_all("[id]", "all => all.map((each) => each.id)")
+        for link in map(urlparse, set(page.eval_on_selector_all("a", "links => links.map((a) => a.href)"))):
             assert link.scheme == "file"
-            assert not link.fragment or page.locator(f"#{link.fragment}").count()
-            waiting.append(Path(unquote(link.path)))
+            assert not link.fragment or link.fragment in ids
+            target = Path(unquote(link.path))
+            assert target.is_file()
+            waiting += [target] * (target.suffix == ".html")
         assert page.locator("img[src=x], body script:not(:last-child)").count() == 0
         assert page.evaluate("[...document.images].every((i) => i.loading === 'lazy' || i.naturalWidth)")
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
@@ -118,33 +88,115 @@ def test_every_page_links_reads_and_fits(page, site, experiment):
     assert set(site.rglob("*.html")) < seen
 
 
-def test_sorting_by_keyboard(page, site):
+def test_sorting_by_keyboard_is_kept_after_going_back(page, site):
     page.goto((site / "index.html").as_uri())
-    table = page.get_by_role("region", name="Calibration").locator("table")
-    assert table.locator("tbody th").all_inner_texts() == ["oracle", "careless", "liar"]
+    table = page.get_by_role("region", name="Calibration", exact=True).locator("table")
+    assert table.locator("tbody th a").all_inner_texts() == ["oracle", "careless", "liar"]
     table.get_by_role("button", name="Entrant").focus()
     page.keyboard.press("Enter")
-    assert table.locator("tbody th").all_inner_texts() == ["careless", "liar", "oracle"]
+    assert table.locator("tbody th a").all_inner_texts() == ["careless", "liar", "oracle"]
     page.keyboard.press("Tab")
     for order in (["oracle", "liar", "careless"], ["careless", "liar", "oracle"]):
         page.keyboard.press("Space")
-        assert table.locator("tbody th").all_inner_texts() == order
+        assert table.locator("tbody th a").all_inner_texts() == order
     assert table.locator("[aria-sort=ascending]").inner_text() == "Composite"
+    follow(table.get_by_role("link", name="liar"))
+    page.go_back()
+    expect(table.locator("tbody th a")).to_have_text(["careless", "liar", "oracle"])
     entrants = page.get_by_role("region", name="Entrants").inner_text()
-    assert (MARKUP in entrants, "95%" in entrants, "oracle" in entrants) == (True, True, False)
+    assert (MARKUP in entrants, "oracle" in entrants) == (True, False)
 
 
 def test_run_page(page, site):
     page.goto((site / "index.html").as_uri())
-    page.get_by_role("link", name="careless").click()
+    follow(page.get_by_role("link", name="careless"))
     result = read(GOLDEN / "careless" / "result.json")
     rows = [row.count("✓") for row in page.locator(".grid tbody tr").all_inner_texts()]
     assert rows == [phase["passCount"] for phase in result["phases"]]
     assert "context wiped" in page.locator(".timeline li").last.inner_text()
     wrong = sum(item["credit"] == 0 for item in result["phases"][1]["items"])
     assert wrong <= page.locator("#phase-2").inner_text().count("✗") <= wrong + 1
-    assert page.locator("pre").inner_text() == "m2000 verify careless"
-    assert page.locator("img").get_attribute("src").endswith("play.gif")
+    text = page.locator("main").inner_text()
+    assert "no rank: " in text and "it is calibration" in text and "not a model ranking" in text
+    assert "Every check counts in the game's score" in text
+    assert re.search(r"The handoff's score is .*[x+]", text)
+    page.locator(".grid tbody tr").last.get_by_role("link").first.click()
+    assert re.match(r"AC\d+, .+: .*\d", page.locator(":target").inner_text())
+    cited = page.locator("#findings ~ section li a").first
+    name = cited.inner_text()
+    cited.click()
+    assert page.locator(":target.answer").inner_text().startswith(name)
+
+
+def visit(page, site, name):
+    page.goto((site / "index.html").as_uri())
+    follow(page.get_by_role("link", name=name, exact=True).first)
+
+
+def test_a_visitor_reaches_the_evidence_and_replays_it(page, site, cli, monkeypatch):
+    visit(page, site, "trial")
+    follow(page.locator("tbody a").first)
+    monkeypatch.chdir(Path(unquote(urlparse(page.url).path)).parent)
+    linked = {Path(link).name for link in page.eval_on_selector_all("a", "links => links.map((a) => a.href)")}
+    assert linked >= {"record.json", "result.json", "verdicts.json", "stdout.log", "game.bundle", "run.tar.gz"}
+    assert "agrees" in cli(*page.locator("pre.replay").inner_text().split()[1:], *FLAGS).out
+    assert f"git clone -- {REPO}" in page.locator("pre").last.inner_text()
+    page.goto(next(site.glob("runs/complete*/index.html")).as_uri())
+    assert "m2000 score examples/pilot.scenario.json examples/complete.record.json" in page.locator("pre").inner_text()
+
+
+def test_a_pooled_entrant_has_a_rank_an_honest_interval_a_cost_and_all_its_runs(page, site):
+    page.goto((site / "index.html").as_uri())
+    cells = page.locator("tr", has_text="6 runs").locator("td").all_inner_texts()
+    assert (cells[0].split(), cells[1:3]) == (["66.67", "6", "runs;", "95%:", "33.33", "to", "100.00"], ["1", "$1.50"])
+    assert page.get_by_role("img", name="Score against cost. trial: 33 for $1.50").count() == 1
+    follow(page.locator("tr", has_text="6 runs").get_by_role("link"))
+    assert len(set(page.eval_on_selector_all("tbody a", "links => links.map((a) => a.href)"))) == 6
+
+
+def test_on_a_phone_names_stay_and_a_block_shows_at_once(page, site):
+    page.set_viewport_size({"width": 390, "height": 800})
+
+    def assert_stays(cell):
+        cell.evaluate("cell => (cell.closest('.scroll').scrollLeft = 9999)")
+        assert cell.evaluate("cell => cell.closest('.scroll').scrollLeft") > 0
+        assert 0 <= (box := cell.bounding_box())["x"] < box["x"] + box["width"] < 390
+
+    page.goto((site / "index.html").as_uri())
+    assert_stays(page.locator("tbody th", has_text="blocked").first)
+    visit(page, site, "careless")
+    assert_stays(page.locator(".grid tbody th").first)
+
+
+def test_a_crash_is_the_first_finding_and_no_finding_is_folded(page, site):
+    page.goto((site / "index.html").as_uri())
+    follow(page.locator("tr", has_text="answer-unusable").get_by_role("link", name="trial"))
+    assert "status 9" in page.locator("#findings ~ section li").first.inner_text()
+    expect(page.locator("#findings ~ section li", has_text="is missing").first).to_be_visible()
+
+
+def test_a_cut_inside_backticks_turns_nothing_into_code():
+    assert _with_code('"use `x..." is stale; see `y`').count("<code>y</code>") == 1
+
+
+def test_with_reduced_motion_the_game_can_be_played(page, site):
+    page.emulate_media(reduced_motion="reduce")
+    visit(page, site, "oracle")
+    expect(page.locator("img[src$='.gif']")).to_be_hidden()
+    page.get_by_text("Play", exact=True).click()
+    expect(page.locator("img[src$='.gif']")).to_be_visible()
+
+
+def test_a_campaigns_page_opens_with_the_answer_and_its_runs_lead_back(page, site):
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.goto(address := next(site.glob("campaigns/*/index.html")).as_uri())
+    expect(page.get_by_text("not significant", exact=True)).to_be_in_viewport()
+    assert "the primary track" in page.locator("section").first.inner_text()
+    assert page.locator(".win").count() == 2
+    follow(page.get_by_role("row", name="pair-2").get_by_role("link").first)
+    assert "pair-2, lane A" in page.locator("main p").first.inner_text()
+    follow(page.get_by_role("link", name="The campaign"))
+    assert page.url == address
 
 
 def test_the_site_replaces_only_its_own_files(cli, site, experiment):
@@ -154,68 +206,3 @@ def test_the_site_replaces_only_its_own_files(cli, site, experiment):
     assert cli("results", "render", "--root", experiment.folder, "--site", site).code == 0
     assert ((site / "CNAME").exists(), run.exists(), (site / "runs" / "gone").exists()) == (True, True, False)
     assert "did not write" in cli("results", "render", "--root", experiment.folder, "--site", experiment.out).err
-
-
-@pytest.fixture
-def copy(experiment, tmp_path):
-    return experiment.moved_to(
-        shutil.copytree(experiment.folder, tmp_path / "copy", ignore=shutil.ignore_patterns("site"))
-    )
-
-
-def visual(experiment):
-    return next(track for track in experiment.report().tracks if track.track == "visual")
-
-
-def test_a_whole_blind_review(cli, page, copy, tmp_path):
-    sent = shutil.copytree(review_page(copy).parent, tmp_path / "sent")
-    for name, content in contents(sent).items():
-        assert not re.search(rb"zq-label|candidate|pair-\d|[Ll]ane|trial", content + bytes(name))
-    assert len({path.stat().st_mtime for path in sent.rglob("*.*")}) == 1
-    page.goto((sent / "index.html").as_uri())
-    solid = (copy.lane(1, "B") / "capture/seed-1101/play.gif").read_bytes()
-    for pair in page.locator("[data-pair]").all():  # the reviewer likes solid trees, and uses only the keyboard
-        is_b = [(sent / image.get_attribute("src")).read_bytes() == solid for image in pair.locator("img").all()]
-        assert sorted(is_b) == [False, True]
-        for liked in is_b:
-            for _ in range(6):
-                page.keyboard.press("Tab")
-                page.keyboard.type("10" if liked else "5")
-        for key in ("Tab", "Space" if is_b[0] else "ArrowRight", "Tab", "Space", "Tab"):
-            page.keyboard.press(key)
-        page.keyboard.type("It can crash.")
-    page.get_by_role("button", name="Save review").click()
-    assert page.get_by_role("status").inner_text() == ""
-    page.reload()
-    page.get_by_label("Your name").fill("reviewer 1")
-    with page.expect_download() as download:
-        page.keyboard.press("Enter")
-    download.value.save_as(review := tmp_path / "review.json")
-
-    assert "holds no review" in cli("review", "seal", copy.file).err
-    for field, value in {"sheet": "sha256:" + "0" * 64, "pairs.1": ..., "pairs.0.x.motion": 21}.items():
-        assert (
-            cli("review", "add", copy.file, edit(write(tmp_path / "bad.json", read(review)), {field: value})).code == 2
-        )
-    assert cli("review", "add", copy.file, review, review).out.startswith("1 review ")
-    assert (visual(copy).mean, list(copy.out.rglob("label-map.json"))) == (None, [])
-    assert cli("review", "seal", copy.file).code == 0
-    assert visual(copy).differences == {"pair-1": 30, "pair-2": 30}
-    assert visual(copy).note == "neutral render, one person's taste; preferred A 0, B 2, neither 0"
-    assert "sealed" in cli("review", "add", copy.file, edit(review, {"reviewer": "reviewer 2"})).err
-    edit(next(copy.out.glob("review/reviews/*.json")), {"pairs.0.x.motion": 20})
-    assert "changed after the seal" in visual(copy).note
-
-
-@pytest.mark.parametrize("damage", ["missing", "edited", "other seeds"])
-def test_a_bad_package_blocks_only_visual_claims(cli, copy, damage):
-    package = copy.lane(2, "A") / "capture"
-    if damage == "missing":
-        shutil.rmtree(package)
-    elif damage == "edited":
-        (package / "seed-1101/play.gif").write_bytes(b"GIF89a")
-    else:
-        edit(package / "capture.json", {"plan.fixedSeeds": [5]})
-    done = cli("review", "page", copy.file)
-    assert (done.code, "pair-2 lane A" in done.err) == (2, True)
-    assert [pair.status for pair in copy.report().pairs] == ["valid", "valid"]

@@ -76,10 +76,10 @@ def test_a_run_by_hand_goes_on_with_the_packet_that_it_was_given(root):
 
 
 @needs_sandbox
-@pytest.mark.parametrize("raised", [True, False], ids=["its number is raised", "its number is not"])
-def test_a_change_of_scoring_in_the_middle_is_caught_and_spares_what_is_finished(root, cli, monkeypatch, raised):
+@pytest.mark.parametrize("raised", [True, False], ids=["the number of judging is raised", "scoring changes in silence"])
+def test_a_change_in_the_middle_is_caught_and_spares_what_is_finished(root, cli, monkeypatch, raised):
     if raised:
-        versions = TASK.versions.model_copy(update={"scoring": 99})
+        versions = TASK.versions.model_copy(update={"judging": 99})
         monkeypatch.setattr("m2000.campaigns.inputs.task_for", lambda kind: replace(TASK, versions=versions))
     else:
         monkeypatch.setattr("m2000.tasks.checks.grading.grader.grade_stop", lambda marks: Graded(50, "changed"))

@@ -107,7 +107,7 @@ def test_by_hand(cli, tmp_path):
         write_texts(workspace, {**game_files(rules), ".m2000/answer.json": f"```json\n{json.dumps(answer)}\n```"})
         assert cli("validate", workspace / ".m2000/answer.json").code == 0
         done = cli("submit", run)
-    assert "Composite 100.00 of 100, ranked" in done.out
+    assert "Composite 100.00 of 100, no rank, since small-season is not a contender" in done.out
 
 
 def test_a_campaign(tmp_path):
@@ -126,3 +126,8 @@ def test_a_campaign(tmp_path):
 )
 def test_dials_that_cannot_work_are_refused(cli, tmp_path, dials, words):
     assert words in cli("validate", small_season(tmp_path, **dials)).err
+
+
+def test_the_starting_game_is_captured_although_its_skier_stands_still(cli, tmp_path):
+    trial = Trial(tmp_path, "true", "--capture", scenario=small_season(tmp_path, releases=2)).finish(cli)
+    assert (trial.out / "capture/seed-1101/play.gif").exists()

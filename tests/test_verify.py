@@ -1,6 +1,7 @@
 """`m2000 verify`, on copies of a golden run that came from another machine."""
 
 import json
+import os
 import shutil
 import subprocess
 
@@ -175,11 +176,19 @@ def test_without_bubblewrap_run_goes_on_and_verify_refuses(cli, tmp_path, monkey
 
 
 @pytest.mark.long
-def test_declared_record(cli, entry, tmp_path):
+@pytest.mark.parametrize("hashes", ["sha1", "sha256"])
+def test_declared_record(cli, entry, tmp_path, hashes):
     game, ran = script_game(tmp_path / "game", "serve()"), tmp_path / "ran"
     git = ["git", "-C", game, "-c", "user.name=t", "-c", "user.email=t@example.invalid", "-c", "commit.gpgsign=false"]
-    for step in (["init", "-q"], ["add", "-A"], ["commit", "-qm", "game"], ["rev-parse", "HEAD"]):
+    for step in (
+        ["init", "-q", f"--object-format={hashes}"],
+        ["add", "-A"],
+        ["commit", "-qm", "game"],
+        ["rev-parse", "HEAD"],
+    ):
         commit = subprocess.run([*git, *step], check=True, capture_output=True, text=True).stdout.strip()
+    if os.geteuid() == 0:  # only root can give a repository to another owner
+        subprocess.run(["chown", "-R", "54321", game], check=True)
     commands = dict.fromkeys(("artifact.buildCommand", "artifact.scoreCommand"), f"touch {ran}")
     edit(entry.record, {"artifact.commitOrDigest": commit, **commands})
     arguments = ["verify", entry.scenario, entry.record, "--repo", game, *FLAGS]

@@ -22,9 +22,12 @@ def failures(label: str, runs: Sequence[LaneOutcome]) -> Iterator[str]:
 
 def figures(track: TrackResult) -> str:
     kind, words = track.kind, f"mean difference {track.kind.amount(track.mean or 0, signed=True)}"
-    if track.interval:
+    if track.is_constant:
+        words += " (the same in every pair)"
+    elif track.interval:
         words += f" ({percent(track.level)} interval {' to '.join(kind.number(end, True) for end in track.interval)})"
-    return f"{words}, {counted(track.wins, 'win')}, {counted(track.ties, 'tie')} and {track.losses} lost"
+    losses = f"{track.losses} loss{'es' * (track.losses != 1)}"
+    return f"{words}, {counted(track.wins, 'win')}, {counted(track.ties, 'tie')} and {losses}"
 
 
 def percent(level: float) -> str:

@@ -62,7 +62,8 @@ def command(
     if entrant and not scheduler:
         require_program(anchored(entrant), None, "--entrant")
     chosen, early = find_scenario(scenario), lanes.read_looks(looks)
-    copies = {"scenario.json": Path(scenario)} if scenario not in SCENARIO_NAMES else {}
+    reference = scenario if scenario in SCENARIO_NAMES else f"scenarios/{chosen.scenario_id}.json"
+    copies = {reference: Path(scenario)} if scenario not in SCENARIO_NAMES else {}
     copies |= {"agent.toml": Path(agent)} if agent and agent not in NAMES else {}
     name = label or (f"{tool.recipe.name} {model or ''}".strip() if tool else "the entrant")
     baseline = {
@@ -83,7 +84,7 @@ def command(
     enough = next(count for count in range(PAIRS, 20) if least_p(count, len(changes)) <= 0.05)
     draft = new_campaign(
         out.resolve().name,
-        ("scenario.json" if "scenario.json" in copies else scenario, chosen),
+        (reference, chosen),
         [baseline, *candidates],
         pairs or max(early, default=enough),
         {"model": model, "runtime": tool and tool.recipe.name, "phaseSeconds": phase_timeout, "passEnv": pass_env},

@@ -18,6 +18,8 @@ _HEADINGS = ("Track", "Wins:", "Ties:", "Losses:", "Mean difference:", "Interval
 
 
 def interval_of(track: TrackResult) -> str:
+    if track.is_constant:
+        return "all pairs alike"
     ends = " to ".join(track.kind.number(end, signed=True) for end in track.interval or ())
     return f"{ends} ({percent(track.level)})" if ends else "too few pairs"
 

@@ -64,6 +64,11 @@ class TrackResult(Part):
     def kind(self) -> TrackKind:
         return TRACK_KINDS[self.track]
 
+    @property
+    def is_constant(self) -> bool:
+        """An interval of no width would pass for certainty."""
+        return len(self.differences) > 1 and len(set(self.differences.values())) == 1
+
 
 class LaneResult(Part):
     """One candidate against the baseline, on the `valid` ones of the first `pairs` pairs."""

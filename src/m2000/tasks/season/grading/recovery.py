@@ -63,7 +63,10 @@ def _losses(before: PlayedRelease, release: PlayedRelease, mark: HandoffMark | N
         yield "wrong-commit" if mark.history else "invented-history", _history(before, release)[1]
     if mark.open < 1:
         said, true = set(handoff.open), set(release.key.open)
-        yield "inexact-open", f"`open` lacks {_some(true - said)}, and wrongly has {_some(said - true)}"
+        faults = [
+            f"{words} {_some(ids)}" for words, ids in (("lacks", true - said), ("wrongly has", said - true)) if ids
+        ]
+        yield "inexact-open", f"`open` {', and '.join(faults)}"
     if mark.next_area < 1:
         [(worst, most)], lost = before.lost_by_area.most_common(1), before.lost_by_area[handoff.next_area or ""]
         yield "wrong-next-area", f"nextArea {quoted(handoff.next_area)} had lost {lost} scenes; {worst} had lost {most}"
