@@ -47,7 +47,7 @@ generated: $(VENV)/.installed
 fixtures:
 	$(PYTHON) tests/releases/make_fixtures.py $(RELEASE)
 
-bench: $(VENV)/.installed
+bench: $(VENV)/.installed-dev
 	for script in benchmarks/bench_*.py; do $(BIN)/python $$script || exit; done
 
 $(BIN)/python:

@@ -2,6 +2,8 @@
 
 import shlex
 import subprocess
+import tarfile
+import tempfile
 import textwrap
 from functools import partial
 from pathlib import Path
@@ -13,7 +15,11 @@ import m2000
 from m2000.system.digests import file_digest
 from m2000.tasks.checks.calibration.conducted import script_command
 
-GOLDEN = ROOT / "results" / "runs"
+_unpacked = tempfile.TemporaryDirectory()
+GOLDEN = Path(_unpacked.name)
+for _name in ("oracle", "careless", "liar"):
+    with tarfile.open(ROOT / f"results/runs/{_name}.tar.xz") as _archive:
+        _archive.extractall(GOLDEN, filter="data")
 
 _PRELUDE = f"""\
 phase=$(sed -n '1s/.*phase \\([0-9]*\\) of.*/\\1/p' .m2000/prompt.md)

@@ -40,7 +40,7 @@ BREACHES = [
 SOURCES = [OURS, pytest.param(ORIGINAL, marks=needs_reference)]
 
 
-@pytest.mark.parametrize("source", SOURCES, ids=["format-2", "format-1"])
+@pytest.mark.parametrize("source", SOURCES, ids=["runnable", "described"])
 def test_examples_are_valid_and_each_rule_is_enforced(cli, tmp_path, source):
     assert cli("validate", source).code == 0
     first = read(source)["pairs"][0]
@@ -60,7 +60,7 @@ def test_our_example_fits_its_schema_and_disables_lane_c():
 def test_a_missing_reference_is_an_error_once_format_1_is_frozen(cli, tmp_path):
     assert "warning" in cli("validate", ORIGINAL).err
     assert cli("validate", edit(shutil.copyfile(ORIGINAL, tmp_path / "c.json"), {"status": "frozen"})).code == 2
-    assert "is a format-1 campaign" in cli("campaign", "freeze", ORIGINAL).err
+    assert "is a described campaign" in cli("campaign", "freeze", ORIGINAL).err
 
 
 def test_a_missing_reference_warns_in_a_draft_and_stops_a_freeze(cli, tmp_path):

@@ -4,6 +4,7 @@ from typing import get_args
 
 import jsonschema
 import pytest
+from entrants import GOLDEN
 from generated import generated_files
 from support import EXAMPLES, ROOT, read
 
@@ -23,15 +24,11 @@ def test_no_schema_is_left_over():
 
 @pytest.mark.parametrize(
     "path",
-    sorted(
-        [
-            *EXAMPLES.glob("*.json"),
-            *EXAMPLES.glob("evidence/*.json"),
-            *ROOT.glob("results/*/*.json"),
-            *ROOT.glob("results/runs/oracle/*.json"),
-        ]
-    ),
-    ids=lambda path: str(path.relative_to(ROOT)),
+    [
+        *sorted([*EXAMPLES.glob("*.json"), *EXAMPLES.glob("evidence/*.json"), *ROOT.glob("results/*/*.json")]),
+        *sorted(GOLDEN.glob("oracle/*.json")),
+    ],
+    ids=lambda path: f"{path.parent.name}/{path.name}",
 )
 def test_shipped_documents_pass_the_published_schemas(path):
     jsonschema.validate(read(path), read(ROOT / "schemas" / f"{m2000.validate(path)}.schema.json"))

@@ -179,9 +179,9 @@ def test_a_cut_inside_backticks_turns_nothing_into_code():
     assert _with_code('"use `x..." is stale; see `y`').count("<code>y</code>") == 1
 
 
-def test_with_reduced_motion_the_game_can_be_played(page, site):
+def test_with_reduced_motion_the_game_can_be_played(page, experiment):
     page.emulate_media(reduced_motion="reduce")
-    visit(page, site, "oracle")
+    page.goto((experiment.lane(1, "B") / "report.html").as_uri())
     expect(page.locator("img[src$='.gif']")).to_be_hidden()
     page.get_by_text("Play", exact=True).click()
     expect(page.locator("img[src$='.gif']")).to_be_visible()

@@ -44,5 +44,5 @@ def test_a_campaign_gives_the_same_report_or_keeps_the_old_one(cli, tmp_path):
 
 
 def test_this_repository_protects_its_own_runs():
-    asked = ["git", "check-attr", "text", "results/runs/oracle/record.json", "tests/recordings/codex/401.json"]
+    asked = ["git", "check-attr", "text", "results/runs/oracle.tar.xz", "tests/recordings/codex/401.json"]
     assert subprocess.check_output(asked, cwd=ROOT, text=True).count(": unset") == 2

@@ -77,7 +77,7 @@ def test_aider_is_given_the_packet_and_its_cache_is_not_committed(phase, tmp_pat
 
 
 @needs("bubblewrap", not why_missing())
-@pytest.mark.skipif(not shutil.which("mini"), reason="needs `mini` on PATH; see examples/entrants/README.md")
+@pytest.mark.skipif(not shutil.which("mini"), reason="needs `mini` on PATH")
 def test_mini_swe_agent_plays_a_whole_run(tmp_path):
     """Its deterministic model has the oracle script write the game and the answer, so this is calibration."""
     commands = [

@@ -83,7 +83,7 @@ def new_campaign(
 
 
 def unresolved(campaign: BaseCampaign, file: Path) -> Iterator[Fault]:
-    """Format 1 may also start its references from a folder above the file, and end them in an anchor."""
+    """A described campaign may also start its references from a folder above the file, and end them in an anchor."""
     runnable, folder = isinstance(campaign, Campaign), file.resolve().parent
     for place, reference in campaign.references():
         if runnable:

@@ -10,6 +10,7 @@ import typer
 from m2000.cli.isolation import SandboxOption, sandbox_if_present
 from m2000.cli.output import CHECK_FAILED, STDOUT, deliver, progress_line
 from m2000.documents.loader import load
+from m2000.documents.parsing import read_bytes
 from m2000.documents.problems import bad_input
 from m2000.documents.text import printable, quoted
 from m2000.system.build import BUILD_SECONDS, prepare
@@ -55,6 +56,8 @@ def command(
         raise bad_input(
             folder, f"has no {MANIFEST_NAME}", "Name a game's folder, or write one as `m2000 reference` says"
         )
+    if b"2000m.scenes.v1" in read_bytes(folder / MANIFEST_NAME).replace(b"\0", b""):
+        raise bad_input(folder, "is a season's game, and has no 28 checks", "Only a run judges it, on hidden scenes")
     manifest, checks = load(folder / MANIFEST_NAME, Manifest), _chosen(only)
     name = printable(repo or folder.name or "game")
     if json_out and json_out != STDOUT:

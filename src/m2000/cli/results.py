@@ -35,7 +35,7 @@ Root = Annotated[Path, typer.Option(metavar="DIR", help="The folder above result
 @command.command()
 def add(
     subject: Annotated[
-        Path, typer.Argument(metavar="RUN|CAMPAIGN|SCENARIO", help="A run folder, a campaign, or a format-1 scenario.")
+        Path, typer.Argument(metavar="RUN|CAMPAIGN|SCENARIO", help="A run folder, a campaign, or a record's scenario.")
     ],
     record: Annotated[Path | None, typer.Argument(metavar="[RECORD]", help="A declared record.")] = None,
     claim_boundary: Annotated[
@@ -57,7 +57,7 @@ def add(
 ) -> None:
     """List a run, which is verified first, a campaign or a declared record in results/results.json.
 
-    Example: m2000 results add results/runs/oracle
+    Example: m2000 results add results/runs/oracle.tar.xz
     """
     folder, run = ResultsFolder(root), RunFolder.at(subject)
     if not record and not archive_of(subject) and campaign_file(subject).is_file():

@@ -21,7 +21,7 @@ from m2000.system.files import refuse_to_overwrite, replacing
 
 
 def command(
-    scenario: Annotated[str, typer.Argument(metavar="RUN|SCENARIO", help="A run folder, or a format-1 scenario.")],
+    scenario: Annotated[str, typer.Argument(metavar="RUN|SCENARIO", help="A run folder, or a record's scenario.")],
     records: Annotated[list[str] | None, typer.Argument(metavar="[RECORD...]", help="Declared records.")] = None,
     json_out: Annotated[
         str | None, typer.Option(metavar="FILE", help="Write one record's result here; - for stdout.")

@@ -17,7 +17,7 @@ from m2000.tasks.table import task_of
 
 
 def command(
-    subject: Annotated[Path, typer.Argument(metavar="RUN|SCENARIO", help="A run folder, or a format-1 scenario.")],
+    subject: Annotated[Path, typer.Argument(metavar="RUN|SCENARIO", help="A run folder, or a record's scenario.")],
     record: Annotated[Path | None, typer.Argument(metavar="[RECORD]", help="A declared record.")] = None,
     repo: Annotated[str | None, typer.Option(metavar="PATH_OR_URL", help="The declared record's game.")] = None,
     sandbox: SandboxOption = True,
@@ -25,7 +25,7 @@ def command(
 ) -> None:
     """Rebuild and judge a run's commits again, and compare. Exits with 1 on any difference.
 
-    Example: m2000 verify results/runs/oracle
+    Example: m2000 verify results/runs/oracle.tar.xz
     """
     if bool(record) != bool(repo):
         raise bad_input(

@@ -1,4 +1,4 @@
-"""The format-2 run record: what happened, as the benchmark saw it."""
+"""The record of a conducted run: what happened, as the benchmark saw it."""
 
 from collections.abc import Iterator
 from typing import Annotated, Any, ClassVar, Literal, cast

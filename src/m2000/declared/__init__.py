@@ -1,1 +1,1 @@
-"""Format 1: an entrant's own account of a run of the 28-check game, and its score."""
+"""Declared records: an entrant's own account of a run of the 28-check game, and its score."""

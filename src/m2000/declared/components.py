@@ -1,4 +1,4 @@
-"""Scoring a declared (format-1) record: its shape can be checked, its truth cannot."""
+"""Scoring a declared record: its shape can be checked, its truth cannot."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""The format-1 run record: an entrant's own account of a run."""
+"""The declared record: an entrant's own account of a run."""
 
 from typing import Annotated, Any, ClassVar, Literal
 

@@ -1,4 +1,4 @@
-"""The format-1 scenario: phases, their required outputs, and the weights."""
+"""The scenario of a declared record: phases, their required outputs, and the weights."""
 
 from collections.abc import Iterator
 from typing import Annotated, Any, ClassVar, Literal, get_args

@@ -16,7 +16,7 @@ BY_VERSION = {
     "2000m.v2.key.v1": "phase key",
     "2000m.v2.result.v2": "checked result",
     "2000m.v2.verification.v1": "verification report",
-    "2000m.v2.campaign.v1": "format-1 campaign",
+    "2000m.v2.campaign.v1": "described campaign",
     "2000m.v2.campaign.v2": "campaign",
     "2000m.v2.campaign-lock.v1": "campaign lock",
     "2000m.v2.campaign-lock.v2": "campaign lock",

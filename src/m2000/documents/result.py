@@ -1,4 +1,4 @@
-"""The format-1 result."""
+"""The result of a declared record."""
 
 from typing import ClassVar, Literal
 

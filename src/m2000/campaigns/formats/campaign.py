@@ -1,4 +1,4 @@
-"""The format-2 campaign: two to eight entrants under equal conditions, and the rules that will judge them."""
+"""A campaign: two to eight entrants under equal conditions, and the rules that will judge them."""
 
 import json
 from collections.abc import Iterator

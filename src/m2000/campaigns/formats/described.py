@@ -1,4 +1,4 @@
-"""The format-1 campaign: a description of an experiment that people carry out by hand. It is read, never run."""
+"""The original's campaign: a description of an experiment that people carry out by hand. It is read, never run."""
 
 from collections.abc import Iterator
 from typing import Annotated, ClassVar, Literal, get_args
@@ -79,7 +79,7 @@ class DescribedRules(Part):
 class DescribedCampaign(BaseCampaign):
     """A paired campaign in the original format."""
 
-    noun: ClassVar[str] = "format-1 campaign"
+    noun: ClassVar[str] = "described campaign"
 
     schema_version: Literal["2000m.v2.campaign.v1"]
     status: Literal["draft", "frozen", "calibration", "pilot", "complete"]

@@ -1,4 +1,4 @@
-"""The format-2 result: format 1's fields, and every answer beside the right one."""
+"""The result of the 28-check task: the original's fields, and every answer beside the right one."""
 
 from m2000.conductor.result import ConductedResult, TrapHandling
 from m2000.documents.base import Decision, Part, PhaseId, Routing

@@ -1,4 +1,4 @@
-"""The format-2 scenario: what the benchmark does in each phase."""
+"""The scenario of the 28-check task: what the benchmark does in each phase."""
 
 from collections.abc import Iterator
 from typing import Annotated, Any, ClassVar, Literal
