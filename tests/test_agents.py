@@ -13,7 +13,8 @@ from tiny import COPYING, TINY
 from m2000.agents.events import file_events
 from m2000.agents.prices import priced
 from m2000.agents.reading import Reading
-from m2000.agents.recipe import NAMES, RECIPES, find_recipe
+from m2000.agents.recipe import NAMES, RECIPES, UsageRule, find_recipe
+from m2000.agents.tally import UsageCount
 from m2000.conductor import limits
 from m2000.documents.usage import Usage
 
@@ -61,6 +62,14 @@ def test_the_users_own_limit_is_the_entrants_result():
     reading = Reading(find_recipe("claude-code"), "", Usage(), None)
     reading.take([{"type": "result", "subtype": "error_max_budget_usd", "is_error": True}], 1)
     assert reading.failure(1, 2, resumed=False) is None
+
+
+def test_an_event_without_amounts_leaves_the_count_alone():
+    rule = UsageRule.model_validate({"when": {}, "covers": "phase", "costUsd": ["cost"]})
+    count = UsageCount([rule], Usage(), None)
+    for event in ({"cost": 0.25}, {"cost": 0.5}, {"exitStatus": 0}):
+        count.take(event)
+    assert count.usage().cost_usd == 0.5
 
 
 def test_an_unknown_model_has_no_price_and_a_long_phase_no_surcharge():

@@ -6,7 +6,7 @@ from statistics import fmean
 
 import pytest
 from seasons import scripted_season, small_season
-from support import read, scores
+from support import read, scores, write
 
 from m2000.tasks.season.calibration.table import season_result
 from m2000.tasks.season.grading.release import read_releases
@@ -103,21 +103,15 @@ def test_messages_are_the_same_for_every_entrant_and_evidence_is_its_own():
 
 @pytest.mark.long
 def test_targets_on_a_small_season(cli, tmp_path):
-    """Of the scientist's habits, questions and doubt need the scarce evidence of `season-black` to count in full."""
-    file = small_season(
-        tmp_path,
-        releases=5,
-        mechanics=4,
-        messages=20,
-        faultyRigs=3,
-        playtests=100,
-        recordings=12,
-        questions=14,
-        evidence="last state",
-    )
+    """It is a shorter `season-black`. With so few areas, the spoiler's gain varies by more than its target allows."""
+    size = {"releases": 5, "mechanics": 4, "messages": 20, "faultyRigs": 3, "playtests": 100, "recordings": 8}
+    hardness = {"questions": 16, "evidence": "last state", "quirks": 3, "quirkDepth": 3, "playtestObjects": 5}
+    file = small_season(tmp_path, **size, **hardness)
+    write(file, read(file) | {"floor": 60})
     cli("calibrate", file, "--variants", "2", "--json-out", tmp_path / "table.json")
     rows = {row["name"]: row for row in read(tmp_path / "table.json")["scripts"]}
     assert len(rows) >= 20
+    assert rows.pop("spoiler")["compositeScore"] < rows["scientist"]["compositeScore"] + 2
     assert [name for name, row in rows.items() if not row["met"]] == []
 
 

@@ -22,7 +22,8 @@ class UsageCount:
                 self._model = text_at(event, rule.model)[:200] or self._model
                 name = (text_at(event, rule.id) or str(len(reports))) if rule.covers == "call" else ""
                 numbers = {amount: _numbers(event, getattr(rule, amount)) for amount in AMOUNTS}
-                reports[name] = {amount: sum(found) for amount, found in numbers.items() if found}
+                if report := {amount: sum(found) for amount, found in numbers.items() if found}:
+                    reports[name] = report
 
     def usage(self) -> Usage:
         found: dict[str, Any] = {}
