@@ -120,7 +120,7 @@ def test_a_worker_with_another_scorer_is_refused(cluster, tmp_path):
 @pytest.mark.long
 def test_a_worker_without_a_sandbox_is_refused_unless_that_is_allowed(cli, cluster, tmp_path):
     (tmp_path / "bin").mkdir()
-    for program in ("git", "sh", "rm", "cp", "chmod"):
+    for program in ("git", "sh", "rm", "cp", "chmod", "nice"):
         (tmp_path / "bin" / program).symlink_to(shutil.which(program))
     cluster.worker("bare", PATH=str(tmp_path / "bin"))
     experiment = Experiment(tmp_path / "campaign", pairs=1, scenario=TINY)

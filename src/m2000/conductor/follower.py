@@ -39,7 +39,7 @@ class Follower:
         while self._changed:
             stream = self._changed.pop()
             write_quickly(logs / f"{stream}.log", self._clips[stream].content())
-        if (usage := self._reading.tally.usage()).tokens is not None:
+        if (usage := self._reading.tally.usage()).tokens is not None or usage.cost_usd is not None:
             write_quickly(logs / USAGE, usage.to_json().encode())
         write_pulse(self._context, pulse := Pulse(self.seconds, self.one_line(self._reading.latest), time.time()))
         return pulse
