@@ -35,7 +35,8 @@ VALUES = st.recursive(
 RUN = GOLDEN / "careless"
 PHASE = RUN / "phases" / "02-feedback"
 DOCUMENTS = [
-    *(RUN / name for name in ("record.json", "result.json", "scenario.json", "bank.json", "capture/capture.json")),
+    *(RUN / name for name in ("record.json", "result.json", "scenario.json", "bank.json")),
+    ROOT / "tests" / "recordings" / "capture.json",
     *(PHASE / name for name in ("answer.json", "verdicts.json", "packet/phase.json")),
     EXAMPLES / "campaign" / "smoke.json",
     ROOT / "results" / "results.json",
