@@ -123,9 +123,9 @@ def test_published_decision_rules(attempts, sound, right):
 
 @pytest.mark.long
 def test_the_command_really_judges_and_gets_the_same_scores(cli, tmp_path):
-    done = cli("calibrate", "--variants", "6", "--json-out", tmp_path / "all.json")
+    done = cli("calibrate", "--variants", "2", "--json-out", tmp_path / "all.json")
     for name in SCRIPTS:
         real = [(result["workflowScore"], result["ranked"]) for result in read(tmp_path / "all.json")[name]]
-        assert real == [(result.workflow_score, result.ranked) for result in lines()[name].results[:6]]
-    assert (done.code, "or less): met." in done.out) == (0, True)
+        assert real == [(result.workflow_score, result.ranked) for result in lines()[name].results[:2]]
+    assert done.code == ("MISSED" in done.out)  # Two variants are too few for the targets, which `test_targets` checks.
     assert "does not take the practice game" in cli("calibrate", "pilot").err

@@ -201,3 +201,7 @@ def test_declared_record(cli, entry, tmp_path, hashes):
     assert "none in the repository" in cli(*arguments).out
     assert cli("verify", entry.scenario, entry.record, f"--repo=ext::touch {ran}", *FLAGS).code == 2
     assert not ran.exists()
+
+
+def test_a_mistyped_path_is_said_not_to_exist(cli, tmp_path):
+    assert "does not exist" in cli("verify", tmp_path / "run.tar.xz").err

@@ -84,7 +84,8 @@ class RunFolder:
 
     def record(self) -> CheckedRecord:
         if not os.path.lexists(self.path / RECORD):
-            raise bad_input(self.path, f"holds no {RECORD}", "Name a whole run folder, the one that was given as --out")
+            fault = f"holds no {RECORD}" if self.path.exists() else "does not exist"
+            raise bad_input(self.path, fault, "Name a whole run folder, the one that was given as --out")
         return self.load(RECORD, CheckedRecord)
 
     def finished_record(self) -> CheckedRecord:
