@@ -13,6 +13,7 @@ import m2000
 from m2000.cli import main
 
 pytest_plugins = ["browsing"]
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as `main` does, which the tests call when numpy is loaded already
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
 settings.load_profile("seeded")

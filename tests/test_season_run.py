@@ -131,3 +131,8 @@ def test_dials_that_cannot_work_are_refused(cli, tmp_path, dials, words):
 def test_the_starting_game_is_captured_although_its_skier_stands_still(cli, tmp_path):
     trial = Trial(tmp_path, "true", "--capture", scenario=small_season(tmp_path, releases=2)).finish(cli)
     assert (trial.out / "capture/seed-1101/play.gif").exists()
+
+
+def test_the_terminal_lists_a_few_losses_of_every_component(demo, cli):
+    listed = cli("score", demo / "runs/amnesiac").out.partition("Points lost")[2]
+    assert (listed.count("- Feedback integration"), "- Evidence replay" in listed) == (3, True)

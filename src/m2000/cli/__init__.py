@@ -86,6 +86,7 @@ def main(arguments: list[str] | None = None) -> None:
     if arguments is None and sys.getfilesystemencoding() == "ascii":  # or no label or path could hold an accent
         command = [sys.executable, "-P", "-m", "m2000", *sys.argv[1:]]
         os.execve(sys.executable, command, {**os.environ, "PYTHONUTF8": "1"})
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # numpy's threads spin while they wait, and our workers need the cores
     locks.WAIT_LISTENERS[:] = [note]
     arguments = sys.argv[1:] if arguments is None else arguments
     if isinstance(sys.stdout, io.TextIOWrapper):

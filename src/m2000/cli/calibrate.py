@@ -1,7 +1,6 @@
 """`m2000 calibrate`."""
 
 import json
-import os
 from pathlib import Path
 from typing import Annotated
 
@@ -75,7 +74,6 @@ def command(
 
 
 def _season(scenario: SeasonScenario, variants: int, json_out: str | None) -> None:
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # each core has a worker of its own
     from m2000.tasks.season.calibration.table import calibrate_season, season_table
 
     with progress_line() as progress:

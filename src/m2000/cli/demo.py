@@ -37,7 +37,7 @@ def command(
         note(f"== {name}: {ENTRANTS[name][0]} ==")
         folder = conduct_season_script(name, season, "demo", out / "runs", sandboxed, note)
         illustrate(folder, sandboxed)
-        print(run_summary(load_run(folder), most=2), end="\n\n")
+        print(run_summary(load_run(folder), most=1), end="\n\n")
         results.add_run(folder.path, "A scripted run; not a contender result.", True, None)
     page = write_site(results, results.board(), out / "site")
     print(printable(f"Scripted runs are calibration. Replay one: m2000 verify {shlex.quote(str(folder.path))}"))

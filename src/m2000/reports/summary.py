@@ -1,5 +1,6 @@
 """A scorecard as a few lines of terminal text."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -12,6 +13,8 @@ if TYPE_CHECKING:
     from m2000.conductor.stored import StoredRun
 
 MAX_LISTED = 60
+MAX_LISTED_OF_A_RUN = 3
+"""These are for each heading and component. A run has a page for the rest."""
 
 _MEANINGS = {"declared": "the entrant's own account", "checked": "against the key; not yet replayed"}
 
@@ -34,15 +37,19 @@ def summary(
     lines += more
     for heading, entries in finding_sections(card.findings).items():
         lines += ["", heading]
-        for entry in entries[:most]:
+        seen = Counter[str | None]()
+        for entry in entries:
+            seen[entry.component] += 1
+            if seen[entry.component] > most:
+                continue
             place = finding_place(entry, with_phase=bool(more))
             lines.append(f"  - {place}{': ' if place else ''}{entry.message}")
-        if len(entries) > most:
-            lines.append(f"  - and {len(entries) - most} more, which the JSON result lists")
+        if rest := sum(max(count - most, 0) for count in seen.values()):
+            lines.append(f"  - and {rest} more, which the JSON result lists")
     return "\n".join(map(printable, lines))
 
 
-def run_summary(run: "StoredRun", most: int = MAX_LISTED) -> str:
+def run_summary(run: "StoredRun", most: int = MAX_LISTED_OF_A_RUN) -> str:
     result = run.result
     more = [f"  {'Workflow score':<22}{result.workflow_score:6.2f}  the weighted mean of feedback, recovery and stop"]
     if usage := result.usage:

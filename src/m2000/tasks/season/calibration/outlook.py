@@ -1,4 +1,4 @@
-"""What a scientist expects of its game, and which questions would teach it most."""
+"""What a scientist expects of its game."""
 
 import math
 from collections.abc import Sequence
@@ -7,19 +7,18 @@ from statistics import fmean
 
 import numpy as np
 
-from m2000.tasks.season.calibration.beliefs import Beliefs, label_of_effect
-from m2000.tasks.season.calibration.sampler import NONE, Array
+from m2000.tasks.season.calibration.beliefs import Beliefs
+from m2000.tasks.season.calibration.grammar import LABELS, Array
 from m2000.tasks.season.criteria import QUIRK_SCENES, RULE_SCENES
 from m2000.tasks.season.dice import Dice
 from m2000.tasks.season.game.quirks import Meeting
 from m2000.tasks.season.game.rules import MECHANICS, Rules
 from m2000.tasks.season.game.scene import Scene
 from m2000.tasks.season.scenario import Dials
-from m2000.tasks.season.scenes import MAX_INPUTS, MAX_OBJECTS, draw_area_scene, draw_playtest, draw_scene, follow
+from m2000.tasks.season.scenes import draw_area_scene, draw_playtest, follow
 
 SAMPLED_PLAYTESTS = 200
-SAMPLED_QUESTIONS = 400
-SAMPLED_AREA_SCENES = 60
+SAMPLED_AREA_SCENES = 80
 
 
 class Outlook:
@@ -47,23 +46,6 @@ class Outlook:
         )
         return 1 - lost / scenes
 
-    def questions(self) -> list[Scene]:
-        """The scenes whose meetings are least certain. Each one chosen makes its doubts count less for the next."""
-        unsure = [kind for kind, share in self.areas.items() for _ in range(1 + round(10 * (1 - share)))]
-        drawn = ([self._dice.pick(unsure) for _ in range(MAX_OBJECTS)] for _ in range(SAMPLED_QUESTIONS))
-        scenes = [draw_scene(self._dice, self._game, kinds, MAX_INPUTS) for kinds in drawn]
-        doubts = np.zeros((len(scenes), len(self.areas), NONE + 1))
-        for index, (meetings, chances) in enumerate(self._weigh(scenes)):
-            for meeting, row in zip(meetings, chances, strict=True):
-                doubts[index, self._game.objects.index(meeting.kind)] -= row * np.log(row + 1e-9)
-        worth, chosen = np.ones(doubts.shape[1:]), []
-        for _ in range(self._dials.questions):
-            best = int((doubts * worth).sum(axis=(1, 2)).argmax())
-            chosen.append(scenes[best])
-            worth *= np.exp(-doubts[best])
-            doubts[best] = 0
-        return chosen
-
     def _weigh(self, scenes: Sequence[Scene]) -> list[tuple[list[Meeting], Array]]:
         met = [follow(self._game, scene).meetings for scene in scenes]
         chances = self._beliefs.chances([meeting for meetings in met for meeting in meetings])
@@ -72,6 +54,6 @@ class Outlook:
     def _share(self, weighed: Sequence[tuple[list[Meeting], Array]]) -> float:
         """The chance of matching a scene."""
         return fmean(
-            math.prod(row[label_of_effect(self._game.effect_at(at))] for at, row in zip(meetings, chances, strict=True))
+            math.prod(row[LABELS[self._game.effect_at(at)]] for at, row in zip(meetings, chances, strict=True))
             for meetings, chances in weighed
         )

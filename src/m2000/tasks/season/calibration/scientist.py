@@ -9,9 +9,11 @@ from m2000.conductor.variant import Variant
 from m2000.tasks.season.answer import ReleaseFile, read_release_file
 from m2000.tasks.season.calibration.answers import area_decisions, handoff, message_response
 from m2000.tasks.season.calibration.beliefs import Beliefs
+from m2000.tasks.season.calibration.likelihood import Piece
 from m2000.tasks.season.calibration.outlook import Outlook
+from m2000.tasks.season.calibration.questions import choose_questions
 from m2000.tasks.season.dice import Dice
-from m2000.tasks.season.explanations import Explanation, explanations
+from m2000.tasks.season.explanations import explanations
 from m2000.tasks.season.game.quirks import EFFECTS, Condition, Effect, Quirk
 from m2000.tasks.season.game.rules import MECHANICS, STARTING, VALUES, Rules, area_of
 from m2000.tasks.season.game.scene import Scene
@@ -46,7 +48,7 @@ class Scientist:
     def __init__(self, dials: Dials, habits: Habits) -> None:
         self._dials, self._habits = dials, habits
         self._ledger, self._seen, self._rigs = Ledger({}, STARTING), set[str](), set[tuple[int, str]]()
-        self._evidence: list[list[Explanation]] = []
+        self._evidence: list[Piece] = []
         self.rules, self._fitted, self._weakest = Rules([], {}), list[Quirk](), ""
 
     def release(self, delivery: Delivery) -> dict[str, Any]:
@@ -65,9 +67,9 @@ class Scientist:
         beliefs = Beliefs(self._dials, kinds, self._evidence, [] if habits.old_evidence else self._fitted)
         self._fitted = beliefs.best_quirks() if habits.fitting else []
         self.rules = Rules(plain.areas, plain.values, self._fitted)
-        outlook = Outlook(self._dials, self.rules, beliefs, Dice(Variant("scientist"), number))
+        outlook = Outlook(self._dials, self.rules, beliefs, dice := Dice(Variant("scientist"), number))
         asks = habits.questions and "questions" in shown.asks
-        questions = outlook.questions() if asks else []
+        questions = choose_questions(self.rules, beliefs, outlook.areas, self._dials.questions, dice) if asks else []
         self._weakest = max(plain.objects, key=outlook.lost_scenes)
         broken = {area_of(limit.value) for limit in self._ledger.broken(number)}
         decisions = {area: "stop" if outlook.areas.get(area, 1) >= STOP_FROM else "continue" for area in shown.areas}
@@ -99,9 +101,12 @@ class Scientist:
     def _read_evidence(self, packet: Mapping[str, str], shown: ReleaseFile, now: Rules, earlier: Rules) -> list[str]:
         """Returns the area whose rig it takes to be faulty, if any."""
 
-        def explained(name: str, rules: Rules) -> list[tuple[str, list[Explanation]]]:
+        def explained(name: str, rules: Rules) -> list[tuple[str, Piece]]:
             lines = map(json.loads, packet[f"inputs/{name}.jsonl"].splitlines())
-            return [(e.get("area", ""), explanations(rules, Scene.from_wire(e["scene"]), e["states"])) for e in lines]
+            return [
+                (line.get("area", ""), tuple(explanations(rules, Scene.from_wire(line["scene"]), line["states"])))
+                for line in lines
+            ]
 
         recordings = explained("recordings", now)
         suspects = [area for area, ways in recordings if not ways and area in shown.areas and self._habits.doubt]
