@@ -12,7 +12,7 @@ from m2000.tasks.season.game.rules import Rules
 from m2000.tasks.season.game.scene import Scene
 from m2000.tasks.season.scenes import MAX_INPUTS, MAX_OBJECTS, draw_scene, follow
 
-CANDIDATES = 1200
+CANDIDATES_A_QUESTION = 120
 GUESSES = 128
 
 _OUTCOMES = 2**MAX_OBJECTS
@@ -55,8 +55,8 @@ class _Candidates:
 def choose_questions(game: Rules, beliefs: Beliefs, shares: Mapping[str, float], count: int, dice: Dice) -> list[Scene]:
     """`shares` is how much of each kind the game is expected to match. A weak kind's questions count for more."""
     doubts = {kind: 1.02 - share for kind, share in shares.items()}
+    each = CANDIDATES_A_QUESTION * count / sum(doubts.values())
     kinds = {
-        _Candidates(game, beliefs, kind, 1 + int(CANDIDATES * doubt / sum(doubts.values())), dice): doubt**0.5
-        for kind, doubt in doubts.items()
+        _Candidates(game, beliefs, kind, 1 + int(each * doubt), dice): doubt**0.5 for kind, doubt in doubts.items()
     }
     return [max(kinds, key=lambda kind: kinds[kind] * kind.worth.max()).take_best() for _ in range(count)]
