@@ -136,3 +136,8 @@ def test_the_starting_game_is_captured_although_its_skier_stands_still(cli, tmp_
 def test_the_terminal_lists_a_few_losses_of_every_component(demo, cli):
     listed = cli("score", demo / "runs/amnesiac").out.partition("Points lost")[2]
     assert (listed.count("- Feedback integration"), "- Evidence replay" in listed) == (3, True)
+
+
+def test_a_new_campaign_of_seasons_is_decided_by_the_composite_and_captures_nothing(cli, tmp_path):
+    cli("campaign", "init", file := tmp_path / "ab.json", "--scenario", "season-green", "--by-hand")
+    assert (read(file)["decisionRules"]["primaryTrack"], read(file)["visualTrack"]["enabled"]) == ("composite", False)

@@ -128,3 +128,19 @@ def test_a_packed_run_is_read_like_its_folder(cli, campaign, tmp_path):
     assert cli("results", "render", "--root", copy.folder, "--site", tmp_path / "site").code == 0
     Path(packed).write_bytes(Path(packed).read_bytes()[:500])
     assert "cannot be unpacked" in cli("score", packed).err
+
+
+def test_verify_replays_every_run_of_a_campaign(cli, campaign, tmp_path):
+    copy = campaign.moved_to(shutil.copytree(campaign.folder, tmp_path / "copy"))
+    folder = copy.lane(1, "B").parents[2]
+    done = cli("verify", folder, *FLAGS)
+    assert (done.code, done.out.count("The replay agrees")) == (0, 2)
+    (copy.lane(1, "B") / "report.html").write_text("edited")
+    done = cli("verify", folder, *FLAGS, "--json-out", "-")
+    assert (done.code, {name: report["agrees"] for name, report in json.loads(done.out).items()}) == (
+        1,
+        {"pair-1/A": True, "pair-1/B": False},
+    )
+    for suffix in (".json", ".lock.json"):
+        folder.with_suffix(suffix).unlink()
+    assert "trial.json: cannot be read" in cli("campaign", "report", folder).err

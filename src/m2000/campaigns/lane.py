@@ -113,6 +113,8 @@ def _conduct(folder: Path) -> None:
     WAIT_LISTENERS.append(reporter.say)
     limits = StopRules(job.retries, lambda: json.loads((folder / ALLOWANCE).read_bytes()))
     conduct(RunFolder(folder / RUN), setup, host, replace(entrant, show=reporter.show), reporter.say, limits)
+    if job.capture:
+        reporter.say("capturing the game's pictures")
     finish(folder, job, setup.task)
 
 

@@ -30,7 +30,8 @@ def campaign_file(place: Path) -> Path:
     if not place.is_dir():
         return place
     beside = place.absolute().with_suffix(".json") if place.name.endswith(".out") else None
-    return Path(os.path.relpath(beside)) if beside and beside.is_file() else place / CAMPAIGN_NAME
+    is_beside = beside and (beside.is_file() or not (place / CAMPAIGN_NAME).exists())
+    return Path(os.path.relpath(beside)) if beside and is_beside else place / CAMPAIGN_NAME
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,16 @@ class Store:
 
     def run(self, pair: str, side: Side) -> RunFolder:
         return RunFolder.at(self.files.file(f"runs/{pair}/{side}"))
+
+    def stored_runs(self) -> dict[str, RunFolder]:
+        """By pair and lane, as the receipts list them. A folder that is no store has none."""
+        pairs = {file.stem: load(file, Receipt) for file in sorted(self.path.glob("receipts/*.json"))}
+        return {
+            f"{pair}/{side}": self.run(pair, side)
+            for pair, receipt in pairs.items()
+            for side, entry in sorted(receipt.lanes.items())
+            if entry.evidence
+        }
 
     def receipt(self, pair: str) -> Receipt | None:
         path = self.files.file(f"receipts/{pair}.json")

@@ -44,6 +44,8 @@ command = typer.Typer(
 )
 command.command()(init)
 
+_LASTING_STEPS = ("phase", "waiting", "the provider", "warning", "capturing")
+
 File = Annotated[
     Path, typer.Argument(metavar="CAMPAIGN", help="The campaign's file, or its folder.", callback=campaign_file)
 ]
@@ -117,7 +119,7 @@ def _shown(say: Callable[[str], None], show: Callable[[object], None]) -> Callab
 
     def tell(progress: CampaignProgress) -> None:
         for name, lane in progress.working.items():
-            if said.get(name) != lane.step and lane.step.startswith(("phase", "waiting", "the provider", "warning")):
+            if said.get(name) != lane.step and lane.step.startswith(_LASTING_STEPS):
                 say(f"{name}: {lane.step}")
             said[name] = lane.step
         show(

@@ -12,6 +12,7 @@ import typer
 
 from m2000.agents.recipe import NAMES
 from m2000.campaigns.draft import new_campaign
+from m2000.campaigns.formats.tracks import Track
 from m2000.campaigns.inputs import Inputs
 from m2000.cli import entrants, lanes
 from m2000.cli.lanes import lane_option
@@ -20,6 +21,7 @@ from m2000.conductor.environment import read_settings
 from m2000.documents.problems import InputError, bad_input
 from m2000.documents.text import counted, printable, quoted, typed
 from m2000.system.files import write_atomic
+from m2000.tasks.season.scenario import SeasonScenario
 from m2000.tasks.table import SCENARIO_NAMES, find_scenario
 
 PAIRS = 20
@@ -32,7 +34,10 @@ def init(
     file: Annotated[Path, typer.Argument(metavar="CAMPAIGN", help="The file to write.")],
     scenario: Annotated[str, typer.Option(metavar="NAME|FILE", help="What all lanes do.")] = "pilot",
     pairs: lanes.Pairs = None,
-    primary: lanes.Primary = "mechanical",
+    primary: Annotated[
+        Track | None,
+        typer.Option(metavar="TRACK", help=f"{lanes.PRIMARY_HELP} Default: composite for a season, else mechanical."),
+    ] = None,
     looks: lanes.Looks = None,
     agent: entrants.AgentName = None,
     model: Annotated[str | None, typer.Option(metavar="TEXT", help="The model of all lanes.")] = None,
@@ -42,7 +47,9 @@ def init(
     phase_timeout: entrants.PhaseTimeout = None,
     pass_env: entrants.PassEnv = None,
     env: entrants.Settings = None,
-    visual: Annotated[bool | None, typer.Option(help="Capture for a blind review. Default: if it can be.")] = None,
+    visual: Annotated[
+        bool | None, typer.Option(help="Capture for a blind review. Default: if it can be, but not for a season.")
+    ] = None,
     baseline: Annotated[str | None, lane_option("CMD", "Lane A's entrant command.")] = None,
     candidate: _Words = None,
     baseline_label: Annotated[str, lane_option("TEXT", "Its name.")] = "baseline",
@@ -114,14 +121,15 @@ def init(
         }
 
     reference, early = scenario if scenario in SCENARIO_NAMES else beside(scenario) or "", lanes.read_looks(looks)
+    is_season = isinstance(chosen := find_scenario(scenario), SeasonScenario)
     campaign = new_campaign(
         file.name.partition(".")[0],
-        (reference, find_scenario(scenario)),
+        (reference, chosen),
         [completed(number, lane) for number, lane in enumerate(own)],
         pairs := pairs or max(early, default=PAIRS),
         {"model": model, "runtime": runtime or agent, "phaseSeconds": phase_timeout, "passEnv": pass_env},
-        {"primaryTrack": primary, "looks": early},
-        len(own) == 2 and not early if visual is None else visual,
+        {"primaryTrack": primary or ("composite" if is_season else "mechanical"), "looks": early},
+        len(own) == 2 and not early and (primary == "visual" or not is_season) if visual is None else visual,
     )
     write_atomic(file, campaign.to_json())
     print(printable(f"Wrote {file} with {counted(pairs, 'pair')}. Read it, then: {typed('campaign', 'freeze', file)}"))

@@ -18,7 +18,8 @@ from m2000.system.files import is_inside
 from m2000.tasks.table import SCENARIO_NAMES, bank_for, find_scenario, load_run, task_for, task_of
 from m2000.visual.plan import SEEDS, CapturePlan
 
-ScenarioArgument = Annotated[str, typer.Argument(metavar="SCENARIO", help=f"A file, or {', '.join(SCENARIO_NAMES)}.")]
+_SCENARIO_HELP = f"A file, or {', '.join(SCENARIO_NAMES)}. Of the seasons, green is the shortest and black the hardest."
+ScenarioArgument = Annotated[str, typer.Argument(metavar="SCENARIO", help=_SCENARIO_HELP)]
 RunArgument = Annotated[Path, typer.Argument(metavar="[RUN]", help="The run folder. Not needed inside its workspace.")]
 Label = Annotated[str, typer.Option(metavar="TEXT", help="The entrant's name in results.")]
 Out = Annotated[Path, typer.Option(metavar="RUN", help="A new run folder, or an unfinished one to resume.")]

@@ -15,7 +15,8 @@ from m2000.documents.problems import bad_input
 from m2000.documents.text import counted, quoted
 
 Pairs = Annotated[int | None, typer.Option(metavar="N", min=1, max=MAX_PAIRS, help="See `campaign power`.")]
-Primary = Annotated[Track, typer.Option(metavar="TRACK", help=f"What decides: {', '.join(TRACK_KINDS)}.")]
+PRIMARY_HELP = f"What decides: {', '.join(TRACK_KINDS)}."
+Primary = Annotated[Track, typer.Option(metavar="TRACK", help=PRIMARY_HELP)]
 Looks = Annotated[str | None, typer.Option(metavar="N,N", help="Stop after so many pairs if the result is clear.")]
 
 

@@ -1,23 +1,29 @@
 """`m2000 verify`."""
 
+import json
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from m2000.campaigns.store import Store
 from m2000.cli.isolation import SandboxOption, sandbox_or_refuse
 from m2000.cli.output import CHECK_FAILED, STDOUT, deliver, note, protect_run
 from m2000.conductor.folder import RunFolder
 from m2000.conductor.verify import verify_run
 from m2000.declared.replay import verify_declared
 from m2000.documents.problems import bad_input
+from m2000.documents.text import printable
 from m2000.reports.verification import verification_summary
 from m2000.system.files import refuse_to_overwrite
 from m2000.tasks.table import task_of
 
 
 def command(
-    subject: Annotated[Path, typer.Argument(metavar="RUN|SCENARIO", help="A run folder, or a record's scenario.")],
+    subject: Annotated[
+        Path, typer.Argument(metavar="RUN|SCENARIO", help="A run, a campaign's folder of runs, or a record's scenario.")
+    ],
     record: Annotated[Path | None, typer.Argument(metavar="[RECORD]", help="A declared record.")] = None,
     repo: Annotated[str | None, typer.Option(metavar="PATH_OR_URL", help="The declared record's game.")] = None,
     sandbox: SandboxOption = True,
@@ -34,10 +40,25 @@ def command(
     if json_out and json_out != STDOUT:
         refuse_to_overwrite(json_out, filter(None, (subject, record)))
     protect_run(subject, json_out)
+    if not record and (runs := Store(subject).stored_runs()):
+        _verify_all(runs, sandbox_or_refuse(sandbox), json_out)
+        return
     if record and repo:
         report = verify_declared(subject, record, repo, sandbox_or_refuse(sandbox))
     else:
         report = verify_run(RunFolder.at(subject), task_of, sandbox_or_refuse(sandbox), note)
     deliver(verification_summary(report), report.to_json(), json_out)
     if not report.agrees:
+        raise typer.Exit(CHECK_FAILED)
+
+
+def _verify_all(runs: Mapping[str, RunFolder], sandboxed: bool, json_out: str | None) -> None:
+    reports = {}
+    for name, run in runs.items():
+        note(f"replaying {name}")
+        reports[name] = verify_run(run, task_of, sandboxed, lambda _: None)
+    lines = (f"{printable(name)}: {verification_summary(report)}" for name, report in reports.items())
+    documents = {name: json.loads(report.to_json()) for name, report in reports.items()}
+    deliver("\n".join(lines), json.dumps(documents, indent=2) + "\n", json_out)
+    if not all(report.agrees for report in reports.values()):
         raise typer.Exit(CHECK_FAILED)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from m2000.conductor.folder import RECORD, RunFolder
-from m2000.conductor.record import CheckedRecord, RunEntrant, VariantSeal
+from m2000.conductor.record import CheckedRecord, Commands, RunEntrant, VariantSeal
 from m2000.conductor.scenario import ConductedScenario
 from m2000.conductor.state import RunState, Secrets
 from m2000.conductor.task import Task
@@ -110,6 +110,7 @@ def new_record(setup: Setup, secrets: Secrets) -> CheckedRecord:
         entrant=setup.entrant,
         variant=VariantSeal(commitment=commitment(*secrets)),
         phase_timeout=setup.phase_timeout,
+        commands=Commands(judge=setup.task.judge_command),
     )
 
 

@@ -186,5 +186,7 @@ class Task:
     bank: type[Document] | None = None
     find_bank: Callable[[StrPath | None], Document | None] = lambda path: None
     old_key: OldKey | None = None
+    judge_command: str = "m2000 verify ."
+    """What a record tells its readers to run, to judge the game."""
     hidden: Sequence[Path] = ()
     """What the sandbox must hide from this task's entrants and games."""

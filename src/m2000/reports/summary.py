@@ -16,7 +16,7 @@ MAX_LISTED = 60
 MAX_LISTED_OF_A_RUN = 3
 """These are for each heading and component. A run has a page for the rest."""
 
-_MEANINGS = {"declared": "the entrant's own account", "checked": "against the key; not yet replayed"}
+_MEANINGS = {"declared": "the entrant's own account", "checked": "against the key; `m2000 verify` replays it"}
 
 
 def summary(

@@ -1,5 +1,6 @@
 """The tracks: the figures on which lanes are compared."""
 
+import re
 from typing import Literal, NamedTuple
 
 from m2000.documents.usage import dollars, duration
@@ -38,7 +39,8 @@ class TrackKind(NamedTuple):
     def number(self, value: float, signed: bool = False) -> str:
         size = abs(value)
         words = {"points": f"{size:.1f}", "seconds": duration(size), "tokens": f"{size:,.0f}", "dollars": dollars(size)}
-        return ("-" if value < 0 else "+" * signed) + words[self.unit]
+        is_zero = not re.search("[1-9]", words[self.unit])
+        return ("-" if value < 0 and not is_zero else "+" * signed) + words[self.unit]
 
     def amount(self, value: float, signed: bool = False) -> str:
         return self.number(value, signed) + f" {self.unit}" * (self.unit in ("points", "tokens"))

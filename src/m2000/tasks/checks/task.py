@@ -67,5 +67,6 @@ TASK = Task(
     manifest=Manifest,
     bank=Bank,
     find_bank=find_bank,
+    judge_command="m2000 judge game --audit",
     old_key=derive_old_key,
 )

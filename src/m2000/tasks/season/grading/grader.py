@@ -143,4 +143,8 @@ def _shrunk(name: ComponentName, grade: Graded, share: float) -> Graded:
     if share >= 1:
         return grade
     below = finding("below-floor", f"the game is below the floor, so {share:.0%} of this score is kept", name)
-    return Graded(grade.score * share, f"{grade.detail}; x {share:.0%} below the floor", [below, *grade.findings])
+    return Graded(
+        grade.score * share,
+        f"{grade.detail}; {share:.0%} is kept, as the game is below the floor",
+        [below, *grade.findings],
+    )
