@@ -7,7 +7,7 @@ import numpy as np
 from m2000.tasks.season.calibration.grammar import NONE, Array, Grammar
 from m2000.tasks.season.calibration.likelihood import Likelihood
 
-THEORIES = 40
+THEORIES = 56
 POWERS = np.geomspace(0.3, 2, 16, dtype=np.float32)
 """The likelihood is raised to each of these in turn, for one sweep over all quirks."""
 LAST_SWEEPS = 3

@@ -20,7 +20,7 @@ from m2000.tasks.season.game.scene import Scene
 from m2000.tasks.season.ledger import Ledger, Message, MessageType
 from m2000.tasks.season.scenario import Dials
 
-STOP_FROM = 0.9
+STOP_FROM = 0.87
 
 
 class Habits(NamedTuple):
