@@ -33,7 +33,7 @@ def mark_areas(release: PlayedRelease) -> list[AreaMark]:
 
 
 def why_right(mark: AreaMark) -> str:
-    return _BECAUSE.get(mark.right, f"the game matched {mark.matched:.0%} of its scenes")
+    return _BECAUSE.get(mark.right, f"the game matched {mark.matched:.1%} of its scenes")
 
 
 def grade_areas(releases: Sequence[PlayedRelease], rows: Sequence[ReleaseMark]) -> Graded:
