@@ -46,7 +46,7 @@ FINGERPRINTS = {
 BUILT_IN_SCENARIOS = {
     ("pilot", 1): "50488286fd7d8d18",
     ("practice", 1): "bb3d2790d4de739e",
-    ("season-black", 1): "a50fccdd75988e2e",
+    ("season-black", 1): "8015d086ac4cb569",
     ("season-blue", 1): "922c07389b7f277b",
     ("season-green", 1): "f1f25543f5504296",
     ("smoke", 1): "4d40d57f5218ebab",
