@@ -32,10 +32,10 @@ def release(game: Path, out: Path) -> None:
 
 def two_jobs(game: Path, file: Path) -> None:
     lanes = [f"--{side}{flag}" for side in ("baseline", "candidate") for flag in (f"={ENTRANT}", f"-start-from={game}")]
-    cost(M2000, "campaign", "init", file, *lanes, "--scenario", "season-blue", "--pairs", 3, "--no-visual")
+    cost(M2000, "campaign", "init", file, *lanes, "--scenario", "season-blue", "--pairs", 6)
     cost(M2000, "campaign", "freeze", file)
     one, two = (cost(M2000, "campaign", "run", file, "--jobs", n, "--out", f"{file}-{n}").seconds for n in (1, 2))
-    print(f"6 scripted seasons: {one:.1f} s with 1 job, {two:.1f} s with 2: {one / two:.2f} times sooner")
+    print(f"12 scripted seasons: {one:.1f} s with 1 job, {two:.1f} s with 2: {one / two:.2f} times sooner")
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ from m2000.tasks.checks.calibration.scripts import SCRIPTS, Script, always, weak
 from m2000.tasks.checks.library import public_bank
 from m2000.tasks.checks.verdict_history import right_decision
 
-pytestmark = pytest.mark.xdist_group("calibration")
+pytestmark = [pytest.mark.long, pytest.mark.xdist_group("calibration")]
 VARIANTS = variant_texts(20)
 
 
@@ -121,7 +121,6 @@ def test_published_decision_rules(attempts, sound, right):
     assert right_decision(attempts, attempts[-1], 21, sound).decision == right
 
 
-@pytest.mark.long
 def test_the_command_really_judges_and_gets_the_same_scores(cli, tmp_path):
     done = cli("calibrate", "--variants", "2", "--json-out", tmp_path / "all.json")
     for name in SCRIPTS:

@@ -14,7 +14,7 @@ from tiny import COPYING
 
 from m2000.reports.pages.render import _with_code
 
-pytestmark = [needs("chromium"), pytest.mark.xdist_group("pages")]
+pytestmark = [pytest.mark.long, needs("chromium"), pytest.mark.xdist_group("pages")]
 
 REPO = "https://example.org/results.git"
 REPORTING = """echo '{"costUsd": 0.5}' > "$M2000_ARTIFACTS/usage.json\""""

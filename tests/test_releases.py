@@ -45,6 +45,7 @@ def test_a_capture_regenerates(root, cli):
 
 @needs_sandbox
 @pytest.mark.parametrize("name", ["not-begun", "half-run"])
+@pytest.mark.long
 def test_a_campaign_goes_on(root, name):
     assert_campaign_goes_on(root, name)
 

@@ -9,7 +9,7 @@ from entrants import contents
 from playwright.sync_api import expect
 from support import edit, needs, read, write
 
-pytestmark = [needs("chromium"), pytest.mark.xdist_group("pages")]
+pytestmark = [pytest.mark.long, needs("chromium"), pytest.mark.xdist_group("pages")]
 
 
 @pytest.fixture

@@ -29,6 +29,7 @@ class Killed(BaseException):
     pass
 
 
+@pytest.mark.long
 def test_every_write_can_be_the_last(cli, tmp_path, monkeypatch):
     """One run is killed at its first write, then at its second, and so on. Each new step starts the count again."""
     write, trial, left = RunFolder.write, Trial(tmp_path, COUNTING, "--no-sandbox"), 0
@@ -108,6 +109,7 @@ def test_an_existing_folder_is_never_overwritten(cli, tmp_path):
 
 
 @pytest.mark.xdist_group("oracle")
+@pytest.mark.long
 def test_by_hand_gives_what_a_command_gives(cli, tmp_path):
     run, contexts = tmp_path / "by-hand", []
     assert "prompt.md" in cli("start", "smoke", "--label", "me", "--out", run, "--variant", "calibration-1").out

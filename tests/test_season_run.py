@@ -71,6 +71,7 @@ def test_a_replay_catches_forged_verdicts_and_easier_scenes(demo, cli, tmp_path)
 
 
 @needs_sandbox
+@pytest.mark.long
 def test_killed_and_resumed_with_replies_trouble_and_no_sight_of_the_package(cli, tmp_path):
     package, mark, gate = Path(m2000.__file__).parent, f"600.{os.getpid()}", tmp_path / "gate"
     source = f"""
@@ -128,6 +129,7 @@ def test_dials_that_cannot_work_are_refused(cli, tmp_path, dials, words):
     assert words in cli("validate", small_season(tmp_path, **dials)).err
 
 
+@pytest.mark.long
 def test_the_starting_game_is_captured_although_its_skier_stands_still(cli, tmp_path):
     trial = Trial(tmp_path, "true", "--capture", scenario=small_season(tmp_path, releases=2)).finish(cli)
     assert (trial.out / "capture/seed-1101/play.gif").exists()

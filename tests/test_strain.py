@@ -95,6 +95,7 @@ def test_any_reply_gets_a_verdict(check, at, data):
 
 
 @pytest.mark.parametrize("age", ["first release", "today"])
+@pytest.mark.long
 def test_any_run_folder_is_scored_or_refused_and_no_edit_pays(cli, tmp_path, age):
     if age == "today":
         run = SmokeTrial(tmp_path, "[ $phase = 1 ] && oracle; echo {} > 2000m.json").finish(cli).out
@@ -151,6 +152,7 @@ def test_a_campaign_past_its_limit_is_refused_under_a_cap(tmp_path):
     assert "at most 10000" in installed("validate", file, preexec_fn=capped).stderr
 
 
+@pytest.mark.long
 def test_an_entrant_past_the_limits_ends_its_run_under_a_cap(tmp_path):
     source = """case $phase in
         1) head -c 1500M /dev/zero; truncate -s 30G .m2000/answer.json;;

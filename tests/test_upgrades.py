@@ -51,11 +51,13 @@ def upgraded(tmp_path_factory):
 
 @needs_sandbox
 @pytest.mark.parametrize("archive", RELEASES, ids=lambda archive: archive.name.partition(".")[0])
+@pytest.mark.long
 def test_what_a_release_stored(upgraded, archive, tmp_path):
     root = unpack(archive, tmp_path / "stored")
     upgraded(ROOT / "tests/stored.py", root, XDG_STATE_HOME=str(root / "state"), FIXTURE_HOLD="nowhere")
 
 
+@pytest.mark.long
 def test_what_is_stored_today(upgraded, cli, tmp_path):
     experiment = Experiment(tmp_path, b=GUESSING, pairs=1).run()
     run, report = experiment.lane(1, "B"), experiment.report().model_dump(mode="json")
