@@ -19,6 +19,7 @@ from tiny import COPYING, TINY
 from m2000.agents.reading import Reading
 from m2000.agents.recipe import find_recipe
 from m2000.agents.transcript import trajectory
+from m2000.conductor.folder import RunFolder
 from m2000.documents.usage import Usage
 
 pytestmark = pytest.mark.xdist_group("view")
@@ -128,6 +129,16 @@ def test_a_packed_run_is_read_like_its_folder(cli, campaign, tmp_path):
     assert cli("results", "render", "--root", copy.folder, "--site", tmp_path / "site").code == 0
     Path(packed).write_bytes(Path(packed).read_bytes()[:500])
     assert "cannot be unpacked" in cli("score", packed).err
+
+
+@pytest.mark.parametrize("flags", [[], ["--evidence-only"]])
+def test_a_run_packed_without_its_pictures_still_replays(cli, campaign, tmp_path, flags):
+    copy = campaign.moved_to(shutil.copytree(campaign.folder, tmp_path / "copy"))
+    RunFolder(run := copy.lane(1, "B")).add_views({"capture/play.gif": b"GIF89a"})
+    assert cli("pack", run, *flags).code == 0
+    assert [(RunFolder.at(run).path / name).exists() for name in ("capture", "report.html")] == [not flags] * 2
+    assert cli("verify", f"{run}.tar.xz", *FLAGS).code == 0
+    assert copy.report() == campaign.report()
 
 
 def test_verify_replays_every_run_of_a_campaign(cli, campaign, tmp_path):

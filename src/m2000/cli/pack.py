@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from m2000.conductor.folder import RunFolder
+from m2000.conductor.folder import CAPTURE, PAGE, RunFolder
 from m2000.documents.problems import bad_input
 from m2000.documents.text import printable
 from m2000.system.archives import pack_folder, unpacked_folder
@@ -14,7 +14,13 @@ from m2000.system.digests import folder_digest
 from m2000.system.trees import remove
 
 
-def command(runs: Annotated[list[Path], typer.Argument(metavar="RUN...", help="Finished run folders.")]) -> None:
+def command(
+    runs: Annotated[list[Path], typer.Argument(metavar="RUN...", help="Finished run folders.")],
+    evidence_only: Annotated[
+        bool,
+        typer.Option("--evidence-only", help="Delete the pictures and the page first. A blind review needs pictures."),
+    ] = False,
+) -> None:
     """Replace each run folder with one small file, RUN.tar.xz. Every command that reads a run takes it as it is.
 
     Example: m2000 pack runs/first
@@ -23,6 +29,8 @@ def command(runs: Annotated[list[Path], typer.Argument(metavar="RUN...", help="F
         RunFolder(run).finished_record()
         if os.path.lexists(target := Path(f"{run}.tar.xz")):
             raise bad_input(target, "already exists", "Move it away")
+        for name in (CAPTURE, PAGE) if evidence_only else ():
+            RunFolder(run).discard(name)
         pack_folder(run, target)
         if folder_digest(unpacked_folder(target)) != folder_digest(run) or (run / ".git").exists():
             target.unlink()
