@@ -14,7 +14,7 @@ test: $(VENV)/.installed-dev
 	$(BIN)/pytest -q -n auto --dist loadgroup -m 'not long and not agents'
 
 test-long: $(VENV)/.installed-dev
-	$(BIN)/pytest -q -n auto --dist loadgroup -m 'long and not longest'
+	$(BIN)/pytest -q -n auto --dist loadgroup -m long
 
 test-all: $(VENV)/.installed-dev
 	$(BIN)/pytest -q -n auto --dist loadgroup

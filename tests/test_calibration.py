@@ -121,7 +121,6 @@ def test_published_decision_rules(attempts, sound, right):
     assert right_decision(attempts, attempts[-1], 21, sound).decision == right
 
 
-@pytest.mark.longest
 def test_the_command_really_judges_and_gets_the_same_scores(cli, tmp_path):
     done = cli("calibrate", "--variants", "2", "--json-out", tmp_path / "all.json")
     for name in SCRIPTS:

@@ -67,7 +67,6 @@ def workflow_scores(experiment):
 
 
 @pytest.mark.long
-@pytest.mark.longest
 def test_killing_a_worker_and_then_the_coordinator_loses_nothing(cluster, tmp_path):
     local, remote = (Experiment(tmp_path / name, b=GUESSING, pairs=4) for name in ("local", "remote"))
     doomed, _ = cluster.worker("doomed"), cluster.worker("survivor")

@@ -190,7 +190,6 @@ def test_a_killed_coordinator_leaves_no_process_and_resumes(cli, tmp_path):
 
 
 @pytest.mark.long
-@pytest.mark.longest
 def test_the_example_is_calibration_only(cli, tmp_path):
     file = edit(shutil.copy(EXAMPLES / "campaign" / "smoke.json", tmp_path), {"pairs.2": ..., "pairs.1": ...})
     cli("campaign", "freeze", file)

@@ -127,7 +127,6 @@ def test_status_shows_the_runs_at_work_from_another_terminal(compare, cli):
 
 
 @pytest.mark.long
-@pytest.mark.longest
 def test_each_candidate_reaches_its_own_rung_under_holms_rule(compare):
     folders = {"good": {"skill": 3}, "bad": {"skill": 0}, "same": {"habit.sh": "[ $phase != 3 ] || exit 1"}}
     done = compare("--pairs", 8, **folders)

@@ -92,7 +92,6 @@ def assert_as_original(cli, game, expected, honest=True):
 @needs_reference
 @needs("cargo")
 @pytest.mark.parametrize("name", ["fake", pytest.param("powder-run-1", marks=pytest.mark.long), "powder-run-3"])
-@pytest.mark.longest
 def test_reference_game(cli, tmp_path, name):
     game = shutil.copytree(REFERENCE / "games" / name, tmp_path / name, copy_function=shutil.copyfile)
     game.chmod(0o755)
@@ -110,7 +109,6 @@ SLOPE_CASES = REFERENCE / "games/slope/cases.json"
 @pytest.mark.long
 @needs_reference
 @pytest.mark.parametrize("case", read(SLOPE_CASES) if SLOPE_CASES.exists() else ["absent"])
-@pytest.mark.longest
 def test_reference_slope(cli, tmp_path, case):
     expected = read(SLOPE_CASES)[case]
     assert_as_original(cli, slope(tmp_path, *expected["args"]), expected)

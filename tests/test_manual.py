@@ -48,7 +48,6 @@ def test_the_tutorial(tmp_path):
 
 
 @pytest.mark.long
-@pytest.mark.longest
 def test_the_readmes_rehearsal(tmp_path):
     rehearsal, _, viewing = blocks("README.md", "sh")[-1].rstrip().rpartition("\n")
     shell(rehearsal, tmp_path)

@@ -110,7 +110,6 @@ def test_an_existing_folder_is_never_overwritten(cli, tmp_path):
 
 @pytest.mark.xdist_group("oracle")
 @pytest.mark.long
-@pytest.mark.longest
 def test_by_hand_gives_what_a_command_gives(cli, tmp_path):
     run, contexts = tmp_path / "by-hand", []
     assert "prompt.md" in cli("start", "smoke", "--label", "me", "--out", run, "--variant", "calibration-1").out

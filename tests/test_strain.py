@@ -174,7 +174,6 @@ def test_a_large_answer_within_the_limit_counts(cli, tmp_path, filler):
 
 
 @pytest.mark.long
-@pytest.mark.longest
 def test_ten_times_the_phases(cli, tmp_path):
     scenario = read(DATA / "smoke.json")
     more = [{**phase, "phaseId": f"again-{n}"} for n, phase in enumerate(scenario["phases"] * 9)]

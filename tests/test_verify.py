@@ -64,7 +64,6 @@ def test_a_forged_verdict_is_caught_though_its_digests_are_right(cli, tmp_path):
 
 
 @pytest.mark.long
-@pytest.mark.longest
 def test_a_host_bound_difference_is_reported_and_fails_nothing(cli, tmp_path):
     run = shutil.copytree(GOLDEN / "careless", tmp_path / "received")
     forge(run, {"acs.24.pass": False, "acs.24.outcome": "failed"})
@@ -178,7 +177,6 @@ def test_without_bubblewrap_run_goes_on_and_verify_refuses(cli, tmp_path, monkey
 
 @pytest.mark.long
 @pytest.mark.parametrize("hashes", ["sha1", "sha256"])
-@pytest.mark.longest
 def test_declared_record(cli, entry, tmp_path, hashes):
     game, ran = script_game(tmp_path / "game", "serve()"), tmp_path / "ran"
     git = ["git", "-C", game, "-c", "user.name=t", "-c", "user.email=t@example.invalid", "-c", "commit.gpgsign=false"]
