@@ -141,6 +141,20 @@ def test_a_run_packed_without_its_pictures_still_replays(cli, campaign, tmp_path
     assert copy.report() == campaign.report()
 
 
+@pytest.mark.parametrize("extra", ["link-to-file", "link-to-folder", "broken-link", ".git", "capture/.git"])
+def test_a_run_that_cannot_be_packed_whole_is_left_as_it_was(cli, campaign, tmp_path, extra):
+    run = shutil.copytree(campaign.lane(1, "B"), tmp_path / "run")
+    RunFolder(run).add_views({"capture/play.gif": b"GIF89a"})
+    if target := {"link-to-file": "report.html", "link-to-folder": "capture", "broken-link": "gone"}.get(extra):
+        (run / extra).symlink_to(target)
+    else:
+        (run / extra).mkdir()
+    before = sorted(run.rglob("*"))
+    assert f"{extra}: is a link or a repository" in cli("pack", run, "--evidence-only").err
+    assert sorted(run.rglob("*")) == before
+    assert not Path(f"{run}.tar.xz").exists()
+
+
 def test_verify_replays_every_run_of_a_campaign(cli, campaign, tmp_path):
     copy = campaign.moved_to(shutil.copytree(campaign.folder, tmp_path / "copy"))
     folder = copy.lane(1, "B").parents[2]

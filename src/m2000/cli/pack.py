@@ -29,11 +29,13 @@ def command(
         RunFolder(run).finished_record()
         if os.path.lexists(target := Path(f"{run}.tar.xz")):
             raise bad_input(target, "already exists", "Move it away")
+        if lost := next((path for path in run.rglob("*") if path.is_symlink() or path.name == ".git"), None):
+            raise bad_input(lost, "is a link or a repository, which would be lost", "Move it out of the run folder")
         for name in (CAPTURE, PAGE) if evidence_only else ():
             RunFolder(run).discard(name)
         pack_folder(run, target)
-        if folder_digest(unpacked_folder(target)) != folder_digest(run) or (run / ".git").exists():
+        if folder_digest(unpacked_folder(target)) != folder_digest(run):
             target.unlink()
-            raise bad_input(run, "holds links or a repository, which would be lost", "Move them out of the run folder")
+            raise bad_input(run, "changed while it was packed", "Pack it again")
         remove(run)
         print(printable(f"Wrote {target} ({target.stat().st_size / 1000:,.0f} kB)."))
