@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .quirks import Effect, Meeting
@@ -13,9 +14,13 @@ if TYPE_CHECKING:
 AFTER_SKIING = 80
 """The first step that a skier who is down still takes."""
 
+_HEIGHT = attrgetter("y")
+
 
 class Numbers:
     """Whole numbers by name: the skier's fields, or a mechanic's values. One that was never set is 0."""
+
+    tick = down = air = style = eaten = 0  # read in every tick, and `__getattr__` is slow
 
     def __init__(self, numbers: Mapping[str, int]) -> None:
         self.__dict__.update(numbers)
@@ -61,10 +66,11 @@ class Tick:
 
     def passed(self) -> list[Thing]:
         """The objects in the stretch, where they are now, from the top down."""
-        now = (
-            self.active[each.kind][0].place(each, self.skier.tick) for each in self.objects if each.kind in self.active
-        )
-        return sorted((each for each in now if self.start < each.y <= self.reach), key=lambda each: each.y)
+        found = []
+        for each in self.objects:
+            if self.start < each.y <= self.reach and each.kind in self.active:
+                found.append(self.active[each.kind][0].place(each, self.skier.tick))
+        return sorted(found, key=_HEIGHT)
 
     def crash(self, ticks: int, at: Thing | None = None) -> None:
         if any(mechanic.prevents_crash(self, values) for mechanic, values in self.active.values()):
