@@ -14,6 +14,8 @@ from m2000.campaigns.formats.campaign import DecisionRules
 from m2000.campaigns.power import Design, SignPower
 from m2000.campaigns.statistics import holm, look_alphas, sign_test
 from m2000.documents.permutations import Permutations
+from m2000.reports.pages.charts import Scale
+from m2000.reports.pages.render import _environment
 
 SLEEP = [12, 24, 13, 13, 0, 10, 18, 8, 46, 14]  # Student (1908): ten patients' differences, in tenths of an hour
 
@@ -54,6 +56,18 @@ def test_campaigns_of_the_first_release_keep_the_sign_test():
     assert track.interval == pytest.approx([7.001, 24.599], abs=0.001)
     assert (track.p, track.adjusted_p) == pytest.approx((2 / 2**9, 8 / 2**9))
     assert track.significant
+
+
+@pytest.mark.parametrize(
+    ("name", "outcomes"), [("composite", "tie tie tie win loss"), ("cost", "loss win tie loss win")]
+)
+def test_the_chart_marks_each_pair_as_it_is_counted(name, outcomes):
+    rules = DecisionRules(predeclared=True, primary_track=name, test="permutation", tie_margin=1)
+    track = compare(name, dict(zip("abcde", [0.4, -1, 0, 1.1, -5], strict=True)), rules, ANY_LOOK, 1)
+    chart = _environment().get_template("charts.html.j2").module.differences(track, Scale(10, track.kind.sign), "B", 9)
+    marks = re.findall('<g class="(.*?)"', chart)
+    assert marks == outcomes.split()
+    assert [track.wins, track.ties, track.losses] == [marks.count(mark) for mark in ("win", "tie", "loss")]
 
 
 def test_sign_test():

@@ -1,5 +1,6 @@
 """From the pairs' outcomes to each candidate's results, by the rules that the campaign declared."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from statistics import fmean
 from typing import NamedTuple
@@ -52,16 +53,9 @@ def compare(track: Track, by_pair: Mapping[str, float], rules: DecisionRules, lo
     if not values:
         return TrackResult(track=track, primary=primary)
     margin, mean = rules.tie_margin * (kind.unit == "points"), round(fmean(values), 6 if track == "cost" else 4)
-    wins, losses = (sum(side * kind.sign * value > margin for value in values) for side in (1, -1))
-    counts = TrackResult(
-        track=track,
-        primary=primary,
-        differences=dict(by_pair),
-        wins=wins,
-        ties=len(values) - wins - losses,
-        losses=losses,
-        mean=mean,
-    )
+    result = TrackResult(track=track, primary=primary, differences=dict(by_pair), mean=mean, tie_margin=margin)
+    outcomes = Counter(map(result.outcome, values))
+    counts = result.model_copy(update={"wins": outcomes["win"], "ties": outcomes["tie"], "losses": outcomes["loss"]})
     if rules.test == "sign":
         return _by_sign_test(counts, rules.alpha, tracks)
     test, alpha = Permutations(values), look.alpha if primary and look.alpha else rules.alpha

@@ -59,6 +59,11 @@ class TrackResult(Part):
     )
     significant: bool = Field(default=False, description="Under the permutation test, only the primary track can be.")
     leaning: Literal["better", "worse", "level"] = "level"
+    tie_margin: float = Field(default=0, description="A difference up to this is a tie.")
+
+    def outcome(self, difference: float) -> Literal["win", "tie", "loss"]:
+        gain = self.kind.sign * difference
+        return "tie" if abs(gain) <= self.tie_margin else "win" if gain > 0 else "loss"
 
     @property
     def kind(self) -> TrackKind:
