@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 from entrants import SmokeTrial
@@ -19,8 +20,11 @@ pytestmark = needs_sandbox
 def test_a_cargo_outside_the_sandbox(cli, tmp_path, monkeypatch):
     (cargo := tmp_path / "brew/bin/cargo").parent.mkdir(parents=True)
     shutil.copy(shutil.which("true"), cargo)
-    others = [folder for folder in os.get_exec_path() if not shutil.which("cargo", path=folder)]
-    monkeypatch.setenv("PATH", os.pathsep.join([str(cargo.parent), *others]))
+    (others := tmp_path / "others").mkdir()  # a cargo may lie beside programs that m2000 needs
+    for name in {path.name for folder in os.get_exec_path() for path in Path(folder).glob("*")} - {"cargo"}:
+        if program := shutil.which(name):
+            (others / name).symlink_to(program)
+    monkeypatch.setenv("PATH", f"{cargo.parent}{os.pathsep}{others}")
     monkeypatch.setattr(sandbox, "toolchains", list)
     done = cli("judge", rust_game(tmp_path / "game"), "--only", "AC2")
     assert (done.code, f"M2000_TOOLCHAINS={tmp_path}/brew" in done.err) == (3, True), done.out + done.err
