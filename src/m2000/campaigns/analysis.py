@@ -49,10 +49,10 @@ def take_looks(rules: DecisionRules, candidates: Sequence[Side], pairs: Sequence
 
 
 def compare(track: Track, by_pair: Mapping[str, float], rules: DecisionRules, look: Look, tracks: int) -> TrackResult:
-    values, primary, kind = list(by_pair.values()), track == rules.primary_track, TRACK_KINDS[track]
+    values, primary = list(by_pair.values()), track == rules.primary_track
     if not values:
         return TrackResult(track=track, primary=primary)
-    margin, mean = rules.tie_margin * (kind.unit == "points"), round(fmean(values), 6 if track == "cost" else 4)
+    margin, mean = _tie_margin(track, rules), round(fmean(values), 6 if track == "cost" else 4)
     result = TrackResult(track=track, primary=primary, differences=dict(by_pair), mean=mean, tie_margin=margin)
     outcomes = Counter(map(result.outcome, values))
     counts = result.model_copy(update={"wins": outcomes["win"], "ties": outcomes["tie"], "losses": outcomes["loss"]})
@@ -71,9 +71,13 @@ def compare(track: Track, by_pair: Mapping[str, float], rules: DecisionRules, lo
     return counts.model_copy(update=found)
 
 
+def _tie_margin(track: Track, rules: DecisionRules) -> float:
+    return rules.tie_margin * (TRACK_KINDS[track].unit == "points")
+
+
 def _leaning(track: Track, values: Sequence[float], rules: DecisionRules) -> str:
-    gain = (kind := TRACK_KINDS[track]).sign * fmean(values or [0])
-    return "level" if abs(gain) <= rules.tie_margin * (kind.unit == "points") else "better" if gain > 0 else "worse"
+    outcome = TRACK_KINDS[track].outcome(fmean(values or [0]), _tie_margin(track, rules))
+    return {"win": "better", "tie": "level", "loss": "worse"}[outcome]
 
 
 def _by_sign_test(counts: TrackResult, alpha: float, tracks: int) -> TrackResult:

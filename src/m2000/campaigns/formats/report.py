@@ -5,7 +5,7 @@ from typing import ClassVar, Literal
 from pydantic import Field
 
 from m2000.campaigns.formats.shared import Side
-from m2000.campaigns.formats.tracks import TRACK_KINDS, Track, TrackKind
+from m2000.campaigns.formats.tracks import TRACK_KINDS, Outcome, Track, TrackKind
 from m2000.documents.base import Digest, Document, Part
 
 Rung = Literal["calibration only", "no support", "directional signal", "repeatable support"]
@@ -61,9 +61,8 @@ class TrackResult(Part):
     leaning: Literal["better", "worse", "level"] = "level"
     tie_margin: float = Field(default=0, description="A difference up to this is a tie.")
 
-    def outcome(self, difference: float) -> Literal["win", "tie", "loss"]:
-        gain = self.kind.sign * difference
-        return "tie" if abs(gain) <= self.tie_margin else "win" if gain > 0 else "loss"
+    def outcome(self, difference: float) -> Outcome:
+        return self.kind.outcome(difference, self.tie_margin)
 
     @property
     def kind(self) -> TrackKind:

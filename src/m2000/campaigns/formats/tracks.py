@@ -21,6 +21,8 @@ Track = Literal[
     "cost",
 ]
 
+Outcome = Literal["win", "tie", "loss"]
+
 FIRST_TRACKS: tuple[Track, ...] = ("mechanical", "visual", "trajectory", "recovery")
 """Those of a campaign that declares the sign test."""
 
@@ -35,6 +37,10 @@ class TrackKind(NamedTuple):
     @property
     def sign(self) -> int:
         return 1 if self.unit == "points" else -1
+
+    def outcome(self, difference: float, tie_margin: float) -> Outcome:
+        gain = self.sign * difference
+        return "tie" if abs(gain) <= tie_margin else "win" if gain > 0 else "loss"
 
     def number(self, value: float, signed: bool = False) -> str:
         size = abs(value)
