@@ -13,8 +13,8 @@ from m2000.campaigns.statistics import look_alphas, sign_test
 MOST_PAIRS = 1000
 TRIALS = 4000
 
-SPREAD = 8.0
-"""The standard deviation of a pair's difference in the composite."""
+SPREAD = 2.1
+"""The standard deviation of a pair's difference in the composite, as measured in `results/agents-md`."""
 
 _SIMULATED_PAIRS = 24
 

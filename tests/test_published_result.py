@@ -1,0 +1,33 @@
+"""The manual and `power` say what the project's own campaign found."""
+
+from statistics import stdev
+
+import pytest
+from support import ROOT, read
+
+from m2000.campaigns.power import SPREAD
+from m2000.campaigns.report import campaign_report
+from m2000.campaigns.store import Store
+
+FOLDER = ROOT / "results" / "agents-md"
+
+
+@pytest.fixture(scope="module")
+def report():
+    return campaign_report(FOLDER / "campaign.json", Store(FOLDER))
+
+
+def test_the_stored_report_follows_from_the_runs(report):
+    assert [pair.status for pair in report.pairs] == ["valid"] * 6
+    assert report.model_dump(mode="json") == read(FOLDER / "report.json")
+    assert report.sentence in (FOLDER / "README.md").read_text()
+
+
+def test_the_readme_gives_the_measured_difference(report):
+    track = report.candidates[0].primary
+    words = "{:+.1f} points of 100 (95% interval {:+.1f} to {:+.1f})".format(track.mean, *track.interval)
+    assert words in " ".join((ROOT / "README.md").read_text().split())
+
+
+def test_the_default_spread_is_the_measured_one(report):
+    assert round(stdev(report.candidates[0].primary.differences.values()), 1) == SPREAD
