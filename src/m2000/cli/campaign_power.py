@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from m2000.campaigns.formats.campaign import Campaign
+from m2000.campaigns.formats.campaign import MAX_PAIRS, Campaign
 from m2000.campaigns.formats.report import CampaignReport
 from m2000.campaigns.formats.tracks import TRACK_KINDS
 from m2000.campaigns.power import MOST_PAIRS, SPREAD, Design, SignPower
@@ -36,7 +36,9 @@ def power(
             metavar="S", min=0, max=1e15, help=f"The standard deviation of a pair's difference. Default: {SPREAD:g}."
         ),
     ] = None,
-    pairs: lanes.Pairs = None,
+    pairs: Annotated[
+        int | None, typer.Option(metavar="N", min=1, max=MAX_PAIRS, help="Also give the power of so many pairs.")
+    ] = None,
     looks: lanes.Looks = None,
     lane_count: Annotated[int | None, typer.Option("--lanes", metavar="N", min=2, max=8, help="Default: 2.")] = None,
     hours_per_run: Annotated[float | None, typer.Option(metavar="H", min=0, max=1e6, help="For the totals.")] = None,
@@ -52,7 +54,7 @@ def power(
 ) -> None:
     """Say how many pairs, hours and dollars it takes to find a real lead on the primary track.
 
-    Example: m2000 campaign power --difference 15 --spread 8
+    Example: m2000 campaign power --difference 3 --hours-per-run 2.5
     """
     campaign = load(file := campaign_file(file), Campaign) if file else None
     alpha = campaign.decision_rules.alpha if campaign else 0.05
