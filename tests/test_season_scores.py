@@ -29,6 +29,13 @@ def test_the_oracle_gets_everything():
     assert (scores(scored()), scored().ranked) == ([100] * 5, True)
 
 
+def test_each_warning_of_a_game_below_the_floor_names_its_score():
+    assert [line for line in scored(lose=lambda *_: True).warnings if "floor" in line] == [
+        f"the game is below the floor, so 0% of the {name} score is kept"
+        for name in ("feedback integration", "recovery handoff", "stop condition", "evidence replay")
+    ]
+
+
 def test_credit_needs_the_deed():
     result = scored(lose=lambda criterion, number: criterion.id.startswith("value:") and number == 3)
     marks = [mark for row in result.releases for mark in row.messages]

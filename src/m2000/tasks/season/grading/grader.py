@@ -13,6 +13,7 @@ from m2000.conductor.record import CheckedRecord
 from m2000.conductor.task import Grader, Grades, Reply, StoredPhase, Trajectory
 from m2000.documents.findings import ComponentName, Finding
 from m2000.documents.problems import bad_input
+from m2000.documents.result import COMPONENT_TITLES
 from m2000.documents.scorecard import Graded, finding
 from m2000.documents.text import counted, shorten
 from m2000.tasks.season.answer import read_season_answer
@@ -142,9 +143,9 @@ def _shrunk(name: ComponentName, grade: Graded, share: float) -> Graded:
     """No paperwork pays without a game."""
     if share >= 1:
         return grade
-    below = finding("below-floor", f"the game is below the floor, so {share:.0%} of this score is kept", name)
+    message = f"the game is below the floor, so {share:.0%} of the {COMPONENT_TITLES[name].lower()} score is kept"
     return Graded(
         grade.score * share,
         f"{grade.detail}; {share:.0%} is kept, as the game is below the floor",
-        [below, *grade.findings],
+        [finding("below-floor", message, name), *grade.findings],
     )
