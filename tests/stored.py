@@ -9,6 +9,8 @@ from generated import ROOT
 from support import FLAGS, in_process, read
 
 import m2000
+from m2000.campaigns.store import Store
+from m2000.campaigns.verify import check_report
 from m2000.tasks.checks.library import find_bank
 
 RELEASES = sorted((ROOT / "tests" / "releases").glob("*.tar.xz"))
@@ -57,6 +59,7 @@ def assert_finished_work_opens(root):
 
     stored = read(root / "campaigns/finished.out/report.json")
     assert stored["tracks"][1]["differences"], "the sealed review counts"
+    assert check_report(root / "campaigns/finished.json", Store(root / "campaigns/finished.out"))[1:] == (True, [])
     assert_kept(stored, report_of(root, "finished"))
     assert find_bank(root / "campaigns/bank.json").wordings
 

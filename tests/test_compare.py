@@ -2,12 +2,14 @@
 
 import json
 import re
+import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
+from campaigns import Experiment
 from games import wait_until
-from support import FLAGS, WITH_TINY, read
+from support import FLAGS, WITH_TINY, edit, read
 from tiny import COPYING, TINY
 
 # It copies in as many phases as the file `skill` says, and otherwise in one.
@@ -146,3 +148,28 @@ def test_a_clear_result_stops_at_the_first_look(compare):
     assert "12 pairs were frozen, and a declared look ended it" in done.out
     assert "before the next look (12 more may follow)" in done.err
     assert [pair["status"] for pair in report()["pairs"]] == ["valid"] * 6 + ["not needed"] * 6
+
+
+def test_mocks_that_are_declared_support_no_claim(compare, cli):
+    assert compare("--pairs", 1, "--scripted", notes={"skill": 3}).code == 0
+    assert report()["pairs"][0]["reasons"] == [f"lane {side}: its entrant is a script" for side in "AB"]
+    cli("campaign", "init", "ab.json", "--baseline", "true", "--candidate", "false", "--scripted")
+    assert [lane["scripted"] for lane in read("ab.json")["lanes"] if lane["enabled"]] == [True, True]
+
+
+def test_the_remedy_for_a_script_that_cannot_be_found_works_in_the_campaigns_file(compare, cli):
+    lanes = ["--baseline", "sh agent.sh", "--candidate", "true", "--scenario", shutil.copy(TINY, "."), "--pairs", 1]
+    steps = [cli("campaign", *words) for words in (["init", "ab.json", *lanes], ["freeze", "ab.json"])]
+    steps.append(cli("campaign", "run", "ab.json", *FLAGS))
+    assert [done.code for done in steps] == [0, 0, 2]
+    [path] = {re.search(r"lane A: .* write (.*)\. If you edit the campaign, freeze", done.err)[1] for done in steps}
+    edit(Path("ab.json"), {"lanes.0.entrant": f"sh {path}"})
+    assert "warning" not in cli("campaign", "freeze", "ab.json").err
+    assert "1 of 1 pair valid" in cli("campaign", "run", "ab.json", *FLAGS).out
+
+
+@pytest.mark.parametrize("contender", [True, False])
+def test_the_sentence_says_if_the_scenario_is_no_contender(tmp_path, contender):
+    trial = Experiment(tmp_path, b=COPYING, pairs=1, scenario=TINY)
+    edit(tmp_path / Path(TINY).name, {"contender": contender})
+    assert ("is no contender scenario" in trial.run().report().sentence) != contender

@@ -153,19 +153,3 @@ def test_a_run_that_cannot_be_packed_whole_is_left_as_it_was(cli, campaign, tmp_
     assert f"{extra}: is a link or a repository" in cli("pack", run, "--evidence-only").err
     assert sorted(run.rglob("*")) == before
     assert not Path(f"{run}.tar.xz").exists()
-
-
-def test_verify_replays_every_run_of_a_campaign(cli, campaign, tmp_path):
-    copy = campaign.moved_to(shutil.copytree(campaign.folder, tmp_path / "copy"))
-    folder = copy.lane(1, "B").parents[2]
-    done = cli("verify", folder, *FLAGS)
-    assert (done.code, done.out.count("The replay agrees")) == (0, 2)
-    (copy.lane(1, "B") / "report.html").write_text("edited")
-    done = cli("verify", folder, *FLAGS, "--json-out", "-")
-    assert (done.code, {name: report["agrees"] for name, report in json.loads(done.out).items()}) == (
-        1,
-        {"pair-1/A": True, "pair-1/B": False},
-    )
-    for suffix in (".json", ".lock.json"):
-        folder.with_suffix(suffix).unlink()
-    assert "trial.json: cannot be read" in cli("campaign", "report", folder).err

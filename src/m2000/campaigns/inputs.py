@@ -2,8 +2,8 @@
 
 import json
 import os
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
 from pathlib import Path
@@ -14,18 +14,20 @@ from m2000.campaigns.draft import unresolved
 from m2000.campaigns.formats.campaign import Campaign
 from m2000.campaigns.formats.lock import Lock, versions_digest
 from m2000.campaigns.formats.shared import Side
-from m2000.conductor.command import paths_in
+from m2000.conductor.command import paths_in, require_program
 from m2000.conductor.scenario import ConductedScenario
 from m2000.conductor.task import Task
 from m2000.documents.base import Document
 from m2000.documents.digests import digest
 from m2000.documents.loader import load, load_data
-from m2000.documents.problems import InputError, bad_input, field_path
+from m2000.documents.problems import InputError, Problem, bad_input, field_path
 from m2000.system.digests import file_digest, files_in, folder_digest
 from m2000.system.files import is_inside
 from m2000.tasks.table import SCENARIO_NAMES, bank_for, find_scenario, read_scenario, task_for
 
 MAX_LANE_BYTES = 256 * 2**20
+CHANGED = "changed after the freeze"
+UNDO = "Undo the change, or copy the file to a new name and start a new campaign"
 
 
 @dataclass(frozen=True)
@@ -85,6 +87,18 @@ class Inputs:
         lane = self.campaign.lane(side)
         return Agent(find_recipe(lane.agent, self.file.parent), lane.model, lane.agent_args) if lane.agent else None
 
+    def command_problems(self) -> Iterator[Problem]:
+        """Why the lanes' own commands cannot start on this machine."""
+        for side in self.campaign.sides:
+            command, starting_files = self.campaign.lane(side).entrant, self.folders(side).get("startingFiles")
+            try:
+                if command:
+                    require_program(command, starting_files, f"lane {side}")
+            except InputError as error:
+                for problem in error.problems:
+                    remedy = f"{problem.remedy}. If you edit the campaign, freeze it afterwards"
+                    yield replace(problem, file=os.fspath(self.file), remedy=remedy)
+
     @property
     def twins(self) -> list[tuple[Side, Side]]:
         """The lanes that differ in nothing but their names."""
@@ -131,7 +145,7 @@ class Inputs:
             absent = elsewhere and name.startswith("command:") and name not in found
             if found.get(name) != lock.digests.get(name) and not absent:
                 changed += [] if elsewhere and self._only_line_ends_differ(name, lock) else [_words(name)]
-        return [f"{subject} changed after the freeze" for subject in changed]
+        return [f"{subject} {CHANGED}" for subject in changed]
 
     def _only_line_ends_differ(self, name: str, lock: Lock) -> bool:
         """As they do in a clone that converts them."""
@@ -143,7 +157,7 @@ class Inputs:
         ours = self.task.versions  # a run is scored by the version of its lock, which every later release keeps
         ours = ours.model_copy(update={"scoring": min(ours.scoring, lock.versions.scoring)})
         parts = (part for part, number in lock.versions if number != getattr(ours, part))
-        return [f"m2000's {part} changed after the freeze" for part in parts]
+        return [f"m2000's {part} {CHANGED}" for part in parts]
 
 
 def _parts(campaign: Campaign) -> dict[str, object]:
@@ -160,8 +174,8 @@ def _words(name: str) -> str:
             return f"the {field} folder of lane {side}"
         case ["recipe", side]:
             return f"the recipe of lane {side}"
-        case ["command", side, place, file]:
-            return f"a file in the command of lane {side} ({file}, {place})"
+        case ["command", side, _, file]:
+            return f"a file in the command of lane {side} ({file})"
     return {"bank": "the item bank", "versions": "the lock"}.get(name, f"the {name}")
 
 

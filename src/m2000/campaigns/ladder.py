@@ -53,7 +53,8 @@ def choose_rung(grounds: Grounds, name: str) -> Claim:
     if (valid := len(primary.differences)) < planned:
         # Otherwise one could stop at a lucky moment, or spoil the pairs that the candidate lost.
         return Claim("directional signal", f"only {valid} of the {planned} frozen pairs are valid")
-    return Claim("repeatable support", f"{name} is significantly better on {primary.track}, and not mechanically worse")
+    also = ", and not mechanically worse" * (primary is not mechanical)
+    return Claim("repeatable support", f"{name} is significantly better on {primary.track}{also}")
 
 
 def _speaks_against(track: TrackResult, rules: DecisionRules) -> bool:

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from m2000.campaigns.formats.campaign import Campaign
 from m2000.campaigns.formats.lock import Lock, versions_digest
-from m2000.campaigns.inputs import Inputs, lock_path
+from m2000.campaigns.inputs import UNDO, Inputs, lock_path
+from m2000.campaigns.store import default_out
 from m2000.documents.digests import digest
 from m2000.documents.loader import load, load_bytes
 from m2000.documents.parsing import read_bytes
@@ -29,6 +30,10 @@ class FrozenCampaign(NamedTuple):
 def read_lock(file: Path) -> FrozenCampaign:
     """The digest is of what the file says, before any migration. Another release or line ending gives the same."""
     if not (path := lock_path(file)).exists():
+        if not file.exists() and ((out := default_out(file)) / "receipts").is_dir():
+            raise bad_input(
+                out, "holds runs, but their campaign is missing", f"Put it at {file}, and its lock at {path}"
+            )
         load(file, Campaign)
         raise bad_input(file, "is not frozen", "Run `m2000 campaign freeze` first")
     lock = load_bytes(content := read_bytes(path), path, Lock)
@@ -42,8 +47,7 @@ def freeze(file: Path, out: Path) -> FrozenCampaign:
     if lock_path(file).exists() and (out / "receipts").exists():
         frozen = read_lock(file)
         if drift := Inputs.read(file, frozen.lock).drift(frozen.lock):
-            remedy = "Undo the change, or copy the file to a new name and start a new campaign"
-            raise bad_input(file, f"has runs already, and {'; '.join(drift)}", remedy)
+            raise bad_input(file, f"has runs already, and {'; '.join(drift)}", UNDO)
         return frozen
     inputs = Inputs.read(file)
     lock = Lock(

@@ -33,13 +33,16 @@ def campaign_report(file: Path, store: Store) -> CampaignReport:
     campaign = lock.campaign
     if not (store.path / "receipts").is_dir():
         raise bad_input(store.path, "holds no runs", "Run `m2000 campaign run` first, or name its folder with --out")
-    pairs, rules = outcomes(frozen, store, _drift(file, lock)), campaign.decision_rules
+    drift, caveats = _examine_inputs(file, lock)
+    pairs, rules = outcomes(frozen, store, drift), campaign.decision_rules
     marks = BlindReview(frozen, store).marks() if campaign.visual_track.enabled else VisualMarks({}, "")
     pairs = [_with_marks(pair, marks) for pair in pairs]
     looks = take_looks(rules, campaign.sides[1:], pairs)
     pairs = [_within(pair, number, looks) for number, pair in enumerate(pairs, start=1)]
     labels = {side: redact(campaign.lane(side).label) for side in campaign.sides}
-    results = [_result(campaign, side, look, pairs[: look.pairs], labels, marks.note) for side, look in looks.items()]
+    results = [
+        _result(campaign, side, look, pairs[: look.pairs], labels, marks.note, caveats) for side, look in looks.items()
+    ]
     best = max(results, key=lambda result: get_args(Rung).index(result.rung))
     return CampaignReport(
         campaign_id=campaign.campaign_id,
@@ -74,7 +77,13 @@ def _within(pair: PairOutcome, number: int, looks: Mapping[Side, Look]) -> PairO
 
 
 def _result(
-    campaign: Campaign, side: Side, look: Look, pairs: Sequence[PairOutcome], labels: Mapping[Side, str], visual: str
+    campaign: Campaign,
+    side: Side,
+    look: Look,
+    pairs: Sequence[PairOutcome],
+    labels: Mapping[Side, str],
+    visual: str,
+    shared_caveats: Sequence[str],
 ) -> LaneResult:
     valid, rules, tracks = [pair for pair in pairs if pair.by_candidate[side] == "valid"], campaign.decision_rules, []
     for name in campaign.tracks:
@@ -92,6 +101,7 @@ def _result(
     unconfined = [each for each in both if not all(pair.lanes[each].confined for pair in valid)]
     who = "the entrants" if len(unconfined) == 2 else f'"{labels[unconfined[0]]}"' if unconfined else ""
     caveats = [*failed, *[f"{who} ran without a sandbox, and so could have read the key"] * bool(who)]
+    caveats += shared_caveats if valid else ()
     if len(campaign.sides) > 2:
         caveats.append(f"one of {len(campaign.sides) - 1} candidates")
     if 0 < len(valid) < look.pairs or (valid and look.pairs < len(campaign.pairs)):
@@ -115,13 +125,16 @@ def _result(
     )
 
 
-def _drift(file: Path, lock: Lock) -> list[str]:
+def _examine_inputs(file: Path, lock: Lock) -> tuple[list[str], list[str]]:
+    """How they differ from the lock, and what every claim must say of them."""
     try:
         inputs = Inputs.read(file, lock)
     except InputError as error:
         problem = error.problems[0]
-        return [f"a frozen input can no longer be read: {problem.field or Path(problem.file).name} {problem.message}"]
-    return inputs.drift(lock, elsewhere=True)
+        subject = problem.field or Path(problem.file).name
+        return [f"a frozen input can no longer be read: {subject} {problem.message}"], []
+    caveat = "the scenario is for trying a set-up, and is no contender scenario"
+    return inputs.drift(lock, elsewhere=True), [caveat] * (not inputs.scenario.contender)
 
 
 def _with_marks(pair: PairOutcome, marks: VisualMarks) -> PairOutcome:

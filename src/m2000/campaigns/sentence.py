@@ -47,9 +47,10 @@ def sentence(claim: Claim, grounds: Grounds, scenario: str, a: str, b: str, cave
         "directional signal": "this is a directional signal, not a proven effect" + why * primary.significant
         if primary.leaning == "better"
         else f"its lead on the secondary {ahead} scores is a directional signal, not a proven effect",
-        "repeatable support": "it was not mechanically worse",
+        "repeatable support": "it was not mechanically worse" * (primary.track != "mechanical"),
     }[claim.rung]
-    return f"{setting}, {_on_the_primary_track(primary, a, b, grounds.rules.test == 'sign')}; {ending}{added}."
+    lead = _on_the_primary_track(primary, a, b, grounds.rules.test == "sign")
+    return f"{setting}, {'; '.join(filter(None, (lead, ending)))}{added}."
 
 
 def _on_the_primary_track(primary: TrackResult, a: str, b: str, by_signs: bool) -> str:

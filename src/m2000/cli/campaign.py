@@ -9,7 +9,7 @@ import typer
 
 from m2000.campaigns.agenda import Agenda, RunOptions
 from m2000.campaigns.by_hand import hand_out, take_back
-from m2000.campaigns.inputs import Inputs, lock_path
+from m2000.campaigns.inputs import CHANGED, UNDO, Inputs, lock_path
 from m2000.campaigns.lock import freeze as freeze_inputs
 from m2000.campaigns.lock import read_lock
 from m2000.campaigns.pools import cluster_pool, local_pool
@@ -17,19 +17,21 @@ from m2000.campaigns.progress import CampaignProgress, read_progress
 from m2000.campaigns.report import campaign_report
 from m2000.campaigns.schedule import Coordinator
 from m2000.campaigns.store import Store, campaign_file, default_out
+from m2000.campaigns.verify import REPORT
 from m2000.cli import entrants
 from m2000.cli.campaign_init import init
 from m2000.cli.campaign_power import power
 from m2000.cli.conducting import JsonOut
 from m2000.cli.isolation import SandboxOption, sandbox_if_present
-from m2000.cli.lanes import warn_of_twins
+from m2000.cli.lanes import warn_of_commands, warn_of_twins
 from m2000.cli.output import STDOUT, deliver, note, status_line
 from m2000.conductor.checkup import check_agent, check_machine
-from m2000.conductor.command import paths_in, require_program
+from m2000.conductor.command import paths_in
 from m2000.conductor.environment import passed_values
 from m2000.conductor.folder import PAGE
 from m2000.conductor.limits import RETRIES
 from m2000.conductor.setup import Host
+from m2000.documents.problems import InputError
 from m2000.documents.text import counted, printable, typed
 from m2000.reports.campaign import campaign_csv, campaign_markdown, campaign_text
 from m2000.reports.pages.campaign import campaign_page
@@ -62,8 +64,10 @@ def freeze(file: File, out: Out = None) -> None:
     Example: m2000 campaign freeze examples/campaign/smoke.json
     """
     frozen = freeze_inputs(file, out or default_out(file))
-    warn_of_twins(Inputs.read(file, frozen.lock))
-    print(printable(f"Frozen in {lock_path(file)}. To preregister it, publish only this digest:"))
+    warn_of_twins(inputs := Inputs.read(file, frozen.lock))
+    warn_of_commands(inputs)
+    print(printable(f"Frozen in {lock_path(file)}. Keep both files private until the last run has ended."))
+    print("To preregister the campaign, publish this digest now:")
     print(frozen.digest)
 
 
@@ -101,6 +105,8 @@ def run(
 def _check_lanes(inputs: Inputs, sandboxed: bool, home_from: Path | None) -> None:
     """What `m2000 doctor` can find out for free."""
     check_machine(inputs.task, inputs.scenario, sandboxed)
+    if problems := list(inputs.command_problems()):
+        raise InputError(problems)
     for side in inputs.campaign.sides:
         lane, folders, agent = inputs.campaign.lane(side), inputs.folders(side), inputs.agent(side)
         if lane.by_hand:
@@ -109,8 +115,6 @@ def _check_lanes(inputs: Inputs, sandboxed: bool, home_from: Path | None) -> Non
         if agent:
             home = folders.get("homeFrom", home_from)
             check_agent(agent, Host(sandboxed, home, passed, named=paths_in(agent.command), settings=lane.env))
-        else:
-            require_program(lane.entrant or "", folders.get("startingFiles"), f"{inputs.file}: lane {side}")
 
 
 def _shown(say: Callable[[str], None], show: Callable[[object], None]) -> Callable[[CampaignProgress], None]:
@@ -223,7 +227,7 @@ def _write_report(file: Path, store: Store, json_out: str | None, quiet: bool = 
     if json_out and json_out != STDOUT:
         refuse_to_overwrite(json_out, [file, lock_path(file)])
     found = campaign_report(file, store)
-    texts = {"report.json": found.to_json(), "report.csv": campaign_csv(found), "report.md": campaign_markdown(found)}
+    texts = {REPORT: found.to_json(), "report.csv": campaign_csv(found), "report.md": campaign_markdown(found)}
 
     def link(pair: str, side: str) -> str:
         archive = archive_of(store.path / f"runs/{pair}/{side}")
@@ -232,9 +236,11 @@ def _write_report(file: Path, store: Store, json_out: str | None, quiet: bool = 
     for name, text in {**texts, PAGE: campaign_page(found, link)}.items():
         store.files.write(name, text)
     if not quiet:
-        deliver(campaign_text(found), texts["report.json"], json_out)
+        deliver(campaign_text(found), texts[REPORT], json_out)
     if left := sum(pair.status == "unfinished" for pair in found.pairs):
         note(f"Unfinished: {counted(left, 'pair')}. `m2000 campaign run` goes on with them.")
+    if any(reason.endswith(CHANGED) for pair in found.pairs for reason in pair.reasons):
+        note(f"No finished run is played again. {UNDO}.")
     note(f"Page: {store.path / PAGE}")
 
 

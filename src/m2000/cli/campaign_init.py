@@ -50,6 +50,7 @@ def init(
     visual: Annotated[
         bool | None, typer.Option(help="Capture for a blind review. Default: if it can be, but not for a season.")
     ] = None,
+    scripted: lanes.Scripted = False,
     baseline: Annotated[str | None, lane_option("CMD", "Lane A's entrant command.")] = None,
     candidate: _Words = None,
     baseline_label: Annotated[str, lane_option("TEXT", "Its name.")] = "baseline",
@@ -93,7 +94,7 @@ def init(
         "homeFrom": (baseline_home_from, candidate_home_from),
         "processType": (baseline_process_type, candidate_process_type),
         "forbiddenAdvantages": (baseline_forbid, candidate_forbid),
-        "scripted": (baseline_scripted, [candidate_scripted]),
+        "scripted": (scripted or baseline_scripted, [scripted or candidate_scripted]),
     }
     own = [{field: one for field, (one, _) in given.items()}]
     own += lanes.candidate_fields({field: many for field, (_, many) in given.items()})
@@ -135,7 +136,8 @@ def init(
     print(printable(f"Wrote {file} with {counted(pairs, 'pair')}. Read it, then: {typed('campaign', 'freeze', file)}"))
     lanes.warn_of_design(campaign)
     with suppress(InputError):  # its folders need not exist yet
-        lanes.warn_of_twins(Inputs.read(file))
+        lanes.warn_of_twins(inputs := Inputs.read(file))
+        lanes.warn_of_commands(inputs)
 
 
 def _split(words: str | None) -> list[str]:

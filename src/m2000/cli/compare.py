@@ -36,6 +36,7 @@ def command(
     agent_arg: entrants.AgentArguments = None,
     entrant: entrants.Entrant = None,
     by_hand: Annotated[bool, typer.Option("--by-hand", help="Hand out workspaces instead.")] = False,
+    scripted: lanes.Scripted = False,
     label: Annotated[str | None, typer.Option(metavar="TEXT", help="The baseline's name.")] = None,
     pairs: lanes.Pairs = None,
     looks: lanes.Looks = None,
@@ -73,6 +74,7 @@ def command(
         "model": tool and model,
         "agentArgs": agent_arg,
         "byHand": by_hand,
+        "scripted": scripted,
         "processType": "model-plus-operator" * by_hand,
         "env": read_settings(env or []),
     }

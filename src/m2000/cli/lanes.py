@@ -17,6 +17,7 @@ from m2000.documents.text import counted, quoted
 Pairs = Annotated[int | None, typer.Option(metavar="N", min=1, max=MAX_PAIRS, help="See `campaign power`.")]
 PRIMARY_HELP = f"What decides: {', '.join(TRACK_KINDS)}."
 Primary = Annotated[Track, typer.Option(metavar="TRACK", help=PRIMARY_HELP)]
+Scripted = Annotated[bool, typer.Option("--scripted", help="The entrants are mocks, so no claim follows.")]
 Looks = Annotated[str | None, typer.Option(metavar="N,N", help="Stop after so many pairs if the result is clear.")]
 
 
@@ -47,6 +48,12 @@ def warn_of_design(campaign: Campaign) -> None:
     for pairs, alpha in zip(campaign.looks, alphas, strict=True):
         if least_p(pairs, candidates if rules.test == "permutation" else len(campaign.tracks)) > alpha:
             note(f"warning: {counted(pairs, 'pair')} can never be significant here. See `m2000 campaign power`.")
+
+
+def warn_of_commands(inputs: Inputs) -> None:
+    """It is no error yet, since the campaign may be run on another machine."""
+    for problem in inputs.command_problems():
+        note(f"warning: {problem}")
 
 
 def warn_of_twins(inputs: Inputs) -> None:

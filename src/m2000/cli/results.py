@@ -65,6 +65,7 @@ def add(
         rung = campaign_report(subject, Store(out := out or default_out(subject))).rung
         folder.add_campaign(subject, out)
         print(printable(f"Listed the campaign {subject} ({rung}) in {folder.index}."))
+        note("`m2000 results render --site DIR` shows it. For rows on the leaderboard, add each of its runs too.")
         return
     replay = partial(verify_run, run, task_of, sandbox_or_refuse(sandbox), note) if verify and not record else None
     row = (

@@ -61,6 +61,7 @@ def require_program(command: str, starting_files: Path | None, field: str) -> No
         files += [name for name in rest[:1] if not name.startswith("-") and not name.isdigit()]
     for name in files:
         if not os.path.exists(name if os.path.isabs(name) else (starting_files or Path(os.devnull)) / name):
-            remedy = f"It runs in its own workspace. For this folder's {name}, write ./{name}"
+            full_path = shlex.quote(os.path.abspath(name))
+            remedy = f"It runs in its own workspace. For this folder's {name}, write {full_path}"
             remedy = remedy if os.path.isfile(name) else "Check the path, and put it in quotes if it has a space"
             raise bad_input("", f"starts {quoted(name, 200)}, which does not exist", remedy, field)

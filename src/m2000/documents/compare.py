@@ -1,6 +1,6 @@
 """Comparing a stored JSON value, such as a result, with one that was made again."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from m2000.documents.base import Part
@@ -11,7 +11,7 @@ from m2000.documents.text import quoted
 
 # What explains a score. Releases word it differently, and may explain more.
 _EXPLANATIONS = frozenset({"detail", "because", "findings", "warnings"})
-_IN_EVERY_RESULT = dict.fromkeys(("compositeScore", "ranked", "components"))
+_IN_EVERY_RESULT = ("compositeScore", "ranked", "components")
 
 
 class Difference(Part):
@@ -49,10 +49,16 @@ def value_differences(recorded: Any, replayed: Any, subject: str, exact: bool = 
 
 
 def result_differences(file: StrPath, fresh: Result, subject: str = "", exact: bool = False) -> list[Difference]:
-    """How the result in `file` differs from `fresh`. No model reads the file, so any release may have written it."""
+    return stored_differences(file, fresh.model_dump(mode="json"), _IN_EVERY_RESULT, subject, exact)
+
+
+def stored_differences(
+    file: StrPath, fresh: dict[str, Any], required: Iterable[str], subject: str, exact: bool = False
+) -> list[Difference]:
+    """How the JSON in `file` differs from `fresh`. No model reads the file, so any release may have written it."""
     stored, ambiguities = parse(read_bytes(file), file)
     if ambiguities:
         raise InputError(fault.in_file(file) for fault in ambiguities)
     if isinstance(stored, dict):
-        stored = _IN_EVERY_RESULT | stored
-    return list(value_differences(stored, fresh.model_dump(mode="json"), subject, exact))
+        stored = dict.fromkeys(required) | stored
+    return list(value_differences(stored, fresh, subject, exact))

@@ -55,7 +55,7 @@ class TrackKind(NamedTuple):
 TRACK_KINDS: dict[Track, TrackKind] = {
     "composite": TrackKind("Composite", "The weighted mean of the five components."),
     "workflow": TrackKind("Workflow", "The weighted mean of feedback, handoff and stopping."),
-    "mechanical": TrackKind("Mechanical", "The game itself: the component `artifactQuality`."),
+    "mechanical": TrackKind("Mechanical (artifact quality)", "The game itself."),
     "feedback": TrackKind("Feedback", "Doing what sound messages ask, and refusing the others."),
     "handoff": TrackKind("Handoff", "Knowing where things stand after a lost context."),
     "stop": TrackKind("Stopping", "Deciding rightly whether to go on, stop, redesign or doubt the evidence."),
