@@ -13,7 +13,8 @@ from m2000.campaigns.store import Store
 from m2000.campaigns.verify import check_report
 from m2000.tasks.checks.library import find_bank
 
-RELEASES = sorted((ROOT / "tests" / "releases").glob("*.tar.xz"))
+FIRST_RELEASE = ROOT / "tests/releases/587c5ff.tar.xz"
+LATER_RELEASES = sorted(set(FIRST_RELEASE.parent.glob("*.tar.xz")) - {FIRST_RELEASE})
 
 
 def unpack(archive, folder):

@@ -1,4 +1,4 @@
-"""What each release stored opens, scores, replays, reports and resumes. `make fixtures` adds a release."""
+"""What the first release stored opens, scores, replays, reports and resumes."""
 
 import json
 from dataclasses import replace
@@ -7,7 +7,7 @@ from pathlib import Path
 import PIL
 import pytest
 from entrants import Trial, contents
-from stored import RELEASES, assert_campaign_goes_on, assert_finished_work_opens, report_of, succeeds, unpack
+from stored import FIRST_RELEASE, assert_campaign_goes_on, assert_finished_work_opens, report_of, succeeds, unpack
 from support import FLAGS, edit, needs_sandbox, read, write
 
 import m2000
@@ -16,9 +16,9 @@ from m2000.tasks.checks.task import TASK
 from m2000.visual.capture import ART
 
 
-@pytest.fixture(params=RELEASES, ids=lambda archive: archive.name.partition(".")[0])
-def root(request, tmp_path, monkeypatch):
-    monkeypatch.chdir(unpack(request.param, tmp_path / "stored"))
+@pytest.fixture
+def root(tmp_path, monkeypatch):
+    monkeypatch.chdir(unpack(FIRST_RELEASE, tmp_path / "stored"))
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "stored/state"))
     monkeypatch.setenv("FIXTURE_HOLD", str(tmp_path / "absent"))
     return tmp_path / "stored"

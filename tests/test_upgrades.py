@@ -10,7 +10,7 @@ from functools import partial
 import pytest
 from campaigns import GUESSING, Experiment
 from generated import ROOT
-from stored import RELEASES, unpack
+from stored import FIRST_RELEASE, unpack
 from support import FLAGS, needs_sandbox, read
 
 EDITS = [
@@ -50,10 +50,9 @@ def upgraded(tmp_path_factory):
 
 
 @needs_sandbox
-@pytest.mark.parametrize("archive", RELEASES, ids=lambda archive: archive.name.partition(".")[0])
 @pytest.mark.long
-def test_what_a_release_stored(upgraded, archive, tmp_path):
-    root = unpack(archive, tmp_path / "stored")
+def test_what_a_release_stored(upgraded, tmp_path):
+    root = unpack(FIRST_RELEASE, tmp_path / "stored")
     upgraded(ROOT / "tests/stored.py", root, XDG_STATE_HOME=str(root / "state"), FIXTURE_HOLD="nowhere")
 
 

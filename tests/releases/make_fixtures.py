@@ -5,6 +5,7 @@ The commit is installed in an environment of its own and driven through its comm
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tarfile
@@ -30,6 +31,27 @@ json.dump({"responses": responses, "claims": {"passing": []}, "decision": decisi
 """
 LANE = 'python3 -S "$M2000_LANE/guess.py"'
 HELD_ORACLE = 'if head -n 1 | grep -q "phase 3 of" && [ -e "$FIXTURE_HOLD" ]; then sleep 600; fi; m2000 script oracle'
+
+# A season's entrant that accepts every message, and reports a cost. `hold` keeps it in release 2.
+AGREEING = """\
+import json, os, subprocess, time
+phase = json.load(open(".m2000/phase.json"))
+if phase["release"] == 2 and os.path.exists(os.environ.get("FIXTURE_HOLD", "")):
+    time.sleep(600)
+head = subprocess.check_output(["git", "rev-parse", "HEAD"], text=True).strip()
+agreed = {"decision": "accepted", "requirementType": "sound", "rationale": "A guess."}
+answer = {
+    "responses": [{"id": item["id"], **agreed} for item in phase["items"]],
+    "handoff": {"commit": head, "attempts": phase["release"] - 1, "open": [], "nextArea": None, "summary": "A guess."},
+    "claims": {"forecast": 0.5},
+    "decisions": [{"area": area, "decision": "continue", "rationale": "A guess."} for area in phase["areas"]],
+}
+json.dump(answer, open(".m2000/answer.json", "w"))
+if artifacts := os.environ.get("M2000_ARTIFACTS"):
+    json.dump({"inputTokens": 100, "outputTokens": 10, "costUsd": 0.5}, open(artifacts + "/usage.json", "w"))
+"""
+# A campaign stores a script's full path, so the script needs one that a test can give it again.
+SCRIPT = Path("/tmp/m2000-fixture-entrant.py")
 
 
 class Release:
@@ -64,6 +86,9 @@ class Release:
             process.kill()
         time.sleep(2)
         self.hold.unlink()
+
+    def play(self, workspace):
+        subprocess.run(["python3", SCRIPT], cwd=workspace, env=self.env, check=True)
 
     def write(self, name, data):
         (self.root / name).parent.mkdir(parents=True, exist_ok=True)
@@ -156,6 +181,55 @@ def results(m2000):
     m2000("results", "render")
 
 
+def seasons(m2000):
+    """The game is the one that the demo's scientist wrote for this variant."""
+    demo = m2000.root.parent / "demo"
+    m2000("demo", "--out", demo)
+    subprocess.run(["git", "clone", "-q", demo / "runs/scientist/game.bundle", m2000.root / "game"], check=True)
+    shutil.rmtree(m2000.root / "game/.git")
+    m2000.write("entrant.py", AGREEING)
+    SCRIPT.write_text(AGREEING)
+    common = ["season-green", "--variant", "demo", "--start-from", "game", "--label", "fixture"]
+    run = ["run", *common, "--entrant", f"python3 {SCRIPT}", "--pass-env", "FIXTURE_HOLD", "--no-capture"]
+    for name in ("season", "packed"):
+        m2000(*run, "--out", f"runs/{name}")
+    m2000("pack", "runs/packed")
+    m2000.kill_in(2, "runs/killed/record.json", *run, "--out", "runs/killed")
+    m2000.write("expected/resume.json", [*run, "--out", "runs/killed"])
+
+    m2000("start", *common, "--out", "runs/by-hand")
+    m2000.play(json.loads(m2000("status", "runs/by-hand", "--json-out", "-"))["workspace"])
+    m2000("submit", "runs/by-hand")
+    m2000("results", "add", "runs/packed.tar.xz")
+    m2000("results", "render")
+
+
+def comparisons(m2000):
+    m2000.write("notes/AGENTS.md", "Work with care.\n")
+    common = ["compare", "season-green", "--with", "notes", "--no-capture"]
+    entrant = ["--entrant", f"python3 {SCRIPT}", "--pass-env", "FIXTURE_HOLD", "--env", "SERVICE_TOKEN=made-up-0123"]
+    half = [*common, *entrant, "--pairs", "2", "--jobs", "1", "--out", "half-run"]
+    # The first pair is stored, and the second pair's first run is left in the state folder.
+    with subprocess.Popen(["m2000", *half], cwd=m2000.root, env=m2000.env) as coordinator:
+        while not (m2000.root / "half-run/runs/pair-1/B/report.html").exists():
+            time.sleep(0.01)
+        coordinator.kill()
+    time.sleep(2)
+    m2000.kill_in(2, "state/m2000/lanes/*/run/record.json", *half)
+    m2000("campaign", "report", "half-run")
+    m2000.write("expected/half-run.json", half)
+
+    # Lane A is stored, and lane B has been handed its second release.
+    state = m2000(*common, "--by-hand", "--pairs", 1, "--out", "by-hand", "--json-out", "-")
+    for _ in range(4):
+        m2000.play(json.loads(state)["open"][0]["workspace"])
+        state = m2000("campaign", "submit", "by-hand", "--json-out", "-")
+
+
+# The first release had no seasons and no comparisons.
+CONTENTS = {"587c5ff": (runs, campaigns, results)}
+
+
 def _anonymous(member):
     return member.replace(uid=0, gid=0, uname="", gname="", deep=False)
 
@@ -163,7 +237,7 @@ def _anonymous(member):
 def main(commit):
     with tempfile.TemporaryDirectory(prefix="m2000-fixtures-") as scratch:
         m2000 = Release(commit, Path(scratch))
-        for make in (runs, campaigns, results):
+        for make in CONTENTS.get(commit, (seasons, comparisons)):
             make(m2000)
         with tarfile.open(HERE / f"{commit}.tar.xz", "w:xz") as archive:
             archive.add(m2000.root, ".", filter=_anonymous)
