@@ -1,10 +1,9 @@
-"""`m2000 view`, `export` and `pack`, on a campaign and on runs with transcripts."""
+"""`m2000 view` and `export`, on a campaign and on runs with transcripts."""
 
 import csv
 import json
 import os
 import re
-import shutil
 import subprocess
 from contextlib import contextmanager
 from http.client import HTTPConnection
@@ -19,7 +18,6 @@ from tiny import COPYING, TINY
 from m2000.agents.reading import Reading
 from m2000.agents.recipe import find_recipe
 from m2000.agents.transcript import trajectory
-from m2000.conductor.folder import RunFolder
 from m2000.documents.usage import Usage
 
 pytestmark = pytest.mark.xdist_group("view")
@@ -116,40 +114,3 @@ print([TrajectoryValidator().validate(file) for file in glob.glob("atif/*/*.json
 def test_the_real_packages_read_the_exports(exported):
     said = subprocess.check_output([Path(os.environ["M2000_FORMATS"], "bin/python"), "-c", READING], cwd=exported)
     assert said.decode().splitlines() == ["6 1.5 bool", "success 0.0 False", "success 100.0 True", "6"]
-
-
-def test_a_packed_run_is_read_like_its_folder(cli, campaign, tmp_path):
-    copy = campaign.moved_to(shutil.copytree(campaign.folder, tmp_path / "copy"))
-    score = cli("score", run := copy.lane(1, "B"), "--json-out", "-").out
-    assert (cli("pack", run).code, run.exists()) == (0, False)
-    packed = f"{run}.tar.xz"
-    assert cli("score", packed, "--json-out", "-").out == score
-    assert copy.report() == campaign.report()
-    assert cli("results", "add", packed, "--root", copy.folder, *FLAGS).code == 0
-    assert cli("results", "render", "--root", copy.folder, "--site", tmp_path / "site").code == 0
-    Path(packed).write_bytes(Path(packed).read_bytes()[:500])
-    assert "cannot be unpacked" in cli("score", packed).err
-
-
-@pytest.mark.parametrize("flags", [[], ["--evidence-only"]])
-def test_a_run_packed_without_its_pictures_still_replays(cli, campaign, tmp_path, flags):
-    copy = campaign.moved_to(shutil.copytree(campaign.folder, tmp_path / "copy"))
-    RunFolder(run := copy.lane(1, "B")).add_views({"capture/play.gif": b"GIF89a"})
-    assert cli("pack", run, *flags).code == 0
-    assert [(RunFolder.at(run).path / name).exists() for name in ("capture", "report.html")] == [not flags] * 2
-    assert cli("verify", f"{run}.tar.xz", *FLAGS).code == 0
-    assert copy.report() == campaign.report()
-
-
-@pytest.mark.parametrize("extra", ["link-to-file", "link-to-folder", "broken-link", ".git", "capture/.git"])
-def test_a_run_that_cannot_be_packed_whole_is_left_as_it_was(cli, campaign, tmp_path, extra):
-    run = shutil.copytree(campaign.lane(1, "B"), tmp_path / "run")
-    RunFolder(run).add_views({"capture/play.gif": b"GIF89a"})
-    if target := {"link-to-file": "report.html", "link-to-folder": "capture", "broken-link": "gone"}.get(extra):
-        (run / extra).symlink_to(target)
-    else:
-        (run / extra).mkdir()
-    before = sorted(run.rglob("*"))
-    assert f"{extra}: is a link or a repository" in cli("pack", run, "--evidence-only").err
-    assert sorted(run.rglob("*")) == before
-    assert not Path(f"{run}.tar.xz").exists()

@@ -22,6 +22,7 @@ from m2000.conductor.folder import RunFolder
 from m2000.conductor.limits import RETRIES
 from m2000.conductor.setup import describe_entrant
 from m2000.documents.problems import bad_input
+from m2000.system.archives import archive_of
 from m2000.system.files import protect_from_git
 from m2000.system.locks import locked
 from m2000.system.processes import new_job
@@ -99,10 +100,10 @@ class Agenda:
             finished = [run for run in lane_runs(self.frozen, self.store) if run.entry.evidence]
             for run in finished:
                 self.store.settle(run.pair.pair_id, run.side)
-                if self.folder(run).path.exists():
-                    self.stored(self.folder(run), run.pair.pair_id, run.side)
-                else:
+                if not self.folder(run).path.exists():
                     self.say(f"warning: {run} was deleted; a finished lane is never run again")
+                elif not archive_of(self.store.place(run.pair.pair_id, run.side)):
+                    self.stored(self.folder(run), run.pair.pair_id, run.side)
             if self.due():
                 intact = (self.folder(r) for r in finished if evidence_digest(self.folder(r)) == r.entry.evidence)
                 if any(map(scores_differently, islice(intact, RESCORED_RUNS))):

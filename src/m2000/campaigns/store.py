@@ -43,8 +43,12 @@ class Store:
         """The store may have come from anybody, so it gets the care that a run folder gets."""
         return RunFolder(self.path)
 
+    def place(self, pair: str, side: str) -> Path:
+        """Of a run's folder. A packed run lies beside it."""
+        return self.files.file(f"runs/{pair}/{side}")
+
     def run(self, pair: str, side: Side) -> RunFolder:
-        return RunFolder.at(self.files.file(f"runs/{pair}/{side}"))
+        return RunFolder.at(self.place(pair, side))
 
     def stored_runs(self) -> dict[str, RunFolder]:
         """By pair and lane, as the receipts list them. A folder that is no store has none."""

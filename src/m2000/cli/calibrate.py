@@ -9,7 +9,6 @@ import typer
 from m2000.cli.conducting import illustrate
 from m2000.cli.isolation import SandboxOption, sandbox_if_present
 from m2000.cli.output import CHECK_FAILED, deliver, note, progress_line
-from m2000.conductor.captures import capture_run
 from m2000.conductor.scripted import prefer_own_python, variant_texts
 from m2000.documents.problems import bad_input
 from m2000.documents.text import printable, quoted
@@ -20,8 +19,7 @@ from m2000.tasks.checks.calibration.table import Calibrator, OnceEachJudge
 from m2000.tasks.checks.library import find_bank
 from m2000.tasks.checks.scenario import CheckedScenario
 from m2000.tasks.season.scenario import SeasonScenario
-from m2000.tasks.table import bank_for, find_scenario, task_for, task_of
-from m2000.visual.plan import SEEDS, CapturePlan
+from m2000.tasks.table import bank_for, find_scenario, task_for
 
 
 def command(
@@ -61,7 +59,7 @@ def command(
     if out:
         for name in script or SCRIPTS:
             folder = conduct_script(name, chosen, variant_texts(1)[0], out, sandboxed, note)
-            capture_run(folder, task_of(folder), CapturePlan(fixed_seeds=[SEEDS[0]]), sandboxed)
+            illustrate(folder, sandboxed)
             print(printable(str(folder.path)))
         return
     with progress_line() as progress:

@@ -230,7 +230,7 @@ def _write_report(file: Path, store: Store, json_out: str | None, quiet: bool = 
     texts = {REPORT: found.to_json(), "report.csv": campaign_csv(found), "report.md": campaign_markdown(found)}
 
     def link(pair: str, side: str) -> str:
-        archive = archive_of(store.path / f"runs/{pair}/{side}")
+        archive = archive_of(store.place(pair, side))
         return f"runs/{pair}/{archive.name}" if archive else f"runs/{pair}/{side}/{PAGE}"
 
     for name, text in {**texts, PAGE: campaign_page(found, link)}.items():

@@ -14,6 +14,7 @@ from m2000.documents.base import ProcessType
 from m2000.documents.problems import bad_input
 from m2000.reports.pages.run import write_run_page
 from m2000.reports.summary import run_summary
+from m2000.system.archives import archive_of
 from m2000.system.files import is_inside
 from m2000.tasks.table import SCENARIO_NAMES, bank_for, find_scenario, load_run, task_for, task_of
 from m2000.visual.plan import SEEDS, CapturePlan
@@ -64,7 +65,9 @@ def secret_files(out: Path, scenario: str, bank: Path | None, *given: Path | Non
 
 
 def illustrate(folder: RunFolder, sandboxed: bool, capture: bool = True) -> None:
-    """Give a finished run its pictures and its page."""
+    """Give a finished run its pictures and its page. A packed one stays as it is."""
+    if archive_of(folder.path):
+        return
     if capture:
         capture_run(folder, task_of(folder), CapturePlan(fixed_seeds=[SEEDS[0]]), sandboxed)
     write_run_page(folder)
@@ -72,7 +75,7 @@ def illustrate(folder: RunFolder, sandboxed: bool, capture: bool = True) -> None
 
 def show_result(folder: RunFolder, json_out: str | None = None) -> None:
     protect_run(folder.path, json_out, but=RESULT)
-    run = load_run(folder)
+    run = load_run(RunFolder.at(folder.path))
     deliver(run_summary(run), run.result.to_json(), json_out)
-    if folder.digest_of(PAGE):
+    if not archive_of(folder.path) and folder.digest_of(PAGE):
         note(f"Page: {folder.path / PAGE}")

@@ -10,6 +10,7 @@ import typer
 from m2000.cli.conducting import illustrate
 from m2000.cli.isolation import SandboxOption, sandbox_if_present
 from m2000.cli.output import note
+from m2000.conductor.folder import RunFolder
 from m2000.conductor.scripted import prefer_own_python
 from m2000.documents.text import printable
 from m2000.reports.pages.site import write_site
@@ -37,7 +38,7 @@ def command(
         note(f"== {name}: {ENTRANTS[name][0]} ==")
         folder = conduct_season_script(name, season, "demo", out / "runs", sandboxed, note)
         illustrate(folder, sandboxed)
-        print(run_summary(load_run(folder), most=1), end="\n\n")
+        print(run_summary(load_run(RunFolder.at(folder.path)), most=1), end="\n\n")
         results.add_run(folder.path, "A scripted run; not a contender result.", True, None)
     page = write_site(results, results.board(), out / "site")
     print(printable(f"Scripted runs are calibration. Replay one: m2000 verify {shlex.quote(str(folder.path))}"))

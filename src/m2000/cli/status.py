@@ -36,7 +36,7 @@ def command(run: conducting.RunArgument = Path(), json_out: conducting.JsonOut =
     lines = _lines(state, shlex.quote(str(run.resolve())))
     deliver("\n".join(map(printable, lines)), json.dumps(facts, indent=2) + "\n", json_out)
     if record.finished and json_out != STDOUT:
-        conducting.show_result(folder)
+        conducting.show_result(RunFolder(run))
 
 
 def _lines(state: Status, run: str) -> list[str]:

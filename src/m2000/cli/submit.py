@@ -26,9 +26,8 @@ def command(
     Example: m2000 submit runs/my-run
     """
     run = run_of(run).resolve()  # a wipe deletes the workspace, which may be the current folder
-    submit(
-        folder := RunFolder(run), task_of(folder), host := Host(sandbox_if_present(sandbox), hidden=[run]), force, note
-    )
+    task, folder = task_of(RunFolder.at(run)), RunFolder(run)
+    submit(folder, task, host := Host(sandbox_if_present(sandbox), hidden=[run]), force, note)
     if folder.record().finished:
         conducting.illustrate(folder, host.sandboxed)
     status.command(run, json_out)

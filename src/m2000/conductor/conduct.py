@@ -14,13 +14,14 @@ from m2000.conductor.folder import ANSWER_NAME, RESULT, SCENARIO, RunFolder
 from m2000.conductor.limits import StopRules
 from m2000.conductor.record import Turn
 from m2000.conductor.run import OpenTurn, Run, TurnOutcome
-from m2000.conductor.setup import Host, Setup, open_record
+from m2000.conductor.setup import Host, Setup, open_record, refuse_another_run
 from m2000.conductor.state import RunState
 from m2000.conductor.stored import read_run, require_known_versions
 from m2000.conductor.task import Task
 from m2000.conductor.workspace import GitWorkspace
 from m2000.documents.problems import InputError, Problem, bad_input
 from m2000.documents.usage import dollars, duration
+from m2000.system.archives import archive_of
 from m2000.system.locks import locked
 from m2000.system.processes import stop_job
 from m2000.system.trees import remove
@@ -58,6 +59,12 @@ def _play_turn(run: Run[P], entrant: Callable[[OpenTurn[P]], TurnOutcome], say: 
 @contextmanager
 def opened(folder: RunFolder, task: Task, setup: Setup | None, host: Host) -> Iterator[Run[Context] | None]:
     """The run in `folder`, held against other processes; None if it is over. Without a `setup` it must exist."""
+    if archive_of(folder.path):
+        record = RunFolder.at(folder.path).finished_record()
+        if setup:
+            refuse_another_run(folder, record, setup)
+        yield None
+        return
     if os.path.lexists(folder.path) and not folder.path.is_dir():
         raise bad_input(folder.path, "already exists and is not a run", "Choose a new folder")
     with locked(folder.path, wait=False):
@@ -120,7 +127,7 @@ def start(folder: RunFolder, setup: Setup, host: Host, say: Progress) -> None:
 
 def submit(folder: RunFolder, task: Task, host: Host, force: bool, say: Progress) -> None:
     """End the open phase. If an earlier submit was cut short, finish that one instead."""
-    if folder.record().entrant.command_digest:
+    if RunFolder.at(folder.path).record().entrant.command_digest:
         raise bad_input(folder.path, "is conducted by a command", "Resume it with the same `m2000 run`")
     with opened(folder, task, None, host) as run:
         if not run:

@@ -38,6 +38,9 @@ class Versions(Part):
 
 FIRST_VERSIONS = Versions(authoring=1, judging=1, scoring=1)
 
+SECOND_WRITER = "m2000 0.2.0"
+"""The `scorer` of the runs that the second release began."""
+
 # The first release did not record whether its item bank was the public one. This is that bank.
 _FIRST_PUBLIC_BANK = "sha256:b8de92e863a29756fe000bf06dc30fdcf46e239c3d82aeb37e861ba1c5f2b418"
 

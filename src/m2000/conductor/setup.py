@@ -82,9 +82,9 @@ def open_record(folder: RunFolder, setup: Setup) -> CheckedRecord:
             # The command never worked, so a mended one takes its place.
             own = {name: getattr(setup.entrant, name) for name in ("command_digest", "agent", "scripted")}
             record = record.model_copy(update={"entrant": record.entrant.model_copy(update=own)})
-            _refuse_another_run(folder, record, setup)
+            refuse_another_run(folder, record, setup)
             folder.write(RECORD, record.to_json())
-        _refuse_another_run(folder, record, setup)
+        refuse_another_run(folder, record, setup)
         return record
     if any(not entry.name.startswith(f".{RECORD}.") for entry in folder.path.iterdir()):
         raise bad_input(folder.path, "already exists and is not a run", "Choose a new folder")
@@ -114,7 +114,7 @@ def new_record(setup: Setup, secrets: Secrets) -> CheckedRecord:
     )
 
 
-def _refuse_another_run(folder: RunFolder, record: CheckedRecord, setup: Setup) -> None:
+def refuse_another_run(folder: RunFolder, record: CheckedRecord, setup: Setup) -> None:
     variant = record.variant.text or RunState(record.run_id).secrets(folder.path).variant
     named_alike = setup.built_in and setup.scenario.scenario_id == record.scenario_id
     same = {

@@ -17,7 +17,8 @@ from m2000.conductor.folder import (
     RunFolder,
     phase_folder,
 )
-from m2000.conductor.record import CheckedRecord, PhaseRecord, StoredKey
+from m2000.conductor.outputs import ARTIFACTS
+from m2000.conductor.record import SECOND_WRITER, CheckedRecord, PhaseRecord, StoredKey
 from m2000.conductor.result import ConductedResult
 from m2000.conductor.scenario import ConductedScenario
 from m2000.conductor.scoring import score_phases
@@ -85,12 +86,18 @@ def derive_key(folder: RunFolder, task: Task, variant: str, place: str, past: Se
 
 def altered_files(folder: RunFolder, record: CheckedRecord) -> Iterator[Difference]:
     for name, recorded in record.evidence.items():
-        if (found := folder.digest_of(name)) != recorded:
+        found = folder.digest_of(name)
+        if found != recorded and not (found is None and _was_lost_in_packing(name, record)):
             phase = name.split("/")[1].partition("-")[2] if name.startswith("phases/") else None
             yield Difference(phase=phase, subject=name, recorded=recorded[:19], replayed=(found or "no file")[:19])
     variant = record.variant
     if record.finished and (sealed := commitment(variant.salt or "", variant.text or "")) != variant.commitment:
         yield Difference(subject="the variant's commitment", recorded=variant.commitment[:19], replayed=sealed[:19])
+
+
+def _was_lost_in_packing(name: str, record: CheckedRecord) -> bool:
+    """Release 0.2.0 packed runs without these artifacts. No score rests on them."""
+    return record.scorer == SECOND_WRITER and f"/{ARTIFACTS}/" in name and "__pycache__" in name.split("/")
 
 
 def _header_faults(record: CheckedRecord, scenario: ConductedScenario) -> Iterator[Difference]:

@@ -6,10 +6,11 @@ import os
 import shutil
 import tarfile
 import zlib
+from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 
 from m2000.documents.problems import bad_input
-from m2000.system.digests import file_digest, files_in
+from m2000.system.digests import file_digest
 from m2000.system.files import replacing
 from m2000.system.locks import locked
 from m2000.system.places import cache_folder
@@ -20,13 +21,13 @@ MAX_UNPACKED_BYTES = 4 * 2**30
 MAX_MEMBERS = 110_000
 
 
-def pack_folder(folder: Path, target: Path) -> None:
-    """The same files give the same members: they have no owner and no date."""
+def pack_files(files: Mapping[str, Path], target: Path) -> None:
+    """`files` are by their names in the archive. The same files give the same members, without owner and date."""
     with replacing(target) as stream:
         small = target.name.endswith(".xz")
         packer = lzma.open(stream, "wb", preset=9) if small else gzip.GzipFile("", "wb", 1, stream, 0)  # noqa: SIM115
         with packer, tarfile.open(fileobj=packer, mode="w|") as archive:
-            for name, path in files_in(folder).items():
+            for name, path in sorted(files.items()):
                 if not path.is_symlink():
                     member = tarfile.TarInfo(f"{target.name.partition('.tar.')[0]}/{name}")
                     member.size = path.stat().st_size
@@ -36,7 +37,8 @@ def pack_folder(folder: Path, target: Path) -> None:
 
 def archive_of(path: Path) -> Path | None:
     """The archive that `path` is, or that stands in the place of the folder `path`."""
-    names = [path] if os.path.lexists(path) else [Path(f"{path}{suffix}") for suffix in SUFFIXES]
+    is_vacant = not os.path.lexists(path) or (path.is_dir() and not any(path.iterdir()))
+    names = [Path(f"{path}{suffix}") for suffix in SUFFIXES] if is_vacant else [path]
     return next((name for name in names if name.name.endswith(SUFFIXES) and name.is_file()), None)
 
 
@@ -48,18 +50,22 @@ def unpacked_folder(path: Path) -> Path:
     with locked(target.parent):
         if not target.exists():
             with scratch(target.parent) as draft:
-                try:
-                    _unpack(archive, draft / "files")
-                except (tarfile.TarError, lzma.LZMAError, zlib.error, EOFError, OSError, ValueError) as error:
-                    raise bad_input(archive, f"cannot be unpacked: {error}", "Copy it again") from None
+                unpack(archive, draft / "files")
                 (draft / "files").rename(target)
     return target
 
 
-def _unpack(file: Path, folder: Path) -> None:
+def unpack(archive: Path, folder: Path) -> None:
+    try:
+        _extract(archive, folder)
+    except (tarfile.TarError, lzma.LZMAError, zlib.error, EOFError, OSError, ValueError) as error:
+        raise bad_input(archive, f"cannot be unpacked: {error}", "Copy it again") from None
+
+
+def _extract(file: Path, folder: Path) -> None:
     """Only plain files are taken, from below the archive's one top folder."""
     size = 0
-    folder.mkdir()
+    folder.mkdir(parents=True)
     with tarfile.open(file, "r|*") as archive:
         for count, member in enumerate(archive):
             if (size := size + member.size) > MAX_UNPACKED_BYTES or count > MAX_MEMBERS:

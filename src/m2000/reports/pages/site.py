@@ -29,7 +29,7 @@ from m2000.reports.pages.run import Setting, run_files
 from m2000.results.board import Board, BoardEntry
 from m2000.results.folder import ResultsFolder, file_name
 from m2000.results.standings import Standing, within
-from m2000.system.archives import archive_of, pack_folder
+from m2000.system.archives import archive_of, pack_files
 from m2000.system.digests import code_digest, file_states, files_in
 from m2000.system.files import protect_from_git, write_atomic, write_texts
 from m2000.system.places import cache_folder
@@ -74,7 +74,7 @@ class Site:
             own, back = f"{path}/runs/{pair}/{side}", f"../../{place}/index.html".replace("//", "/")
             listed = self._runs.get(run_place(own))
             told = (listed.setting if listed else setting)._replace(campaign=(f"{pair}, lane {side}", back), path=own)
-            self.add_run(run_place(own), store.files.file(f"runs/{pair}/{side}"), told)
+            self.add_run(run_place(own), store.place(pair, side), told)
         page = campaign_page(
             report, lambda pair, side: f"{up}{run_place(f'{path}/runs/{pair}/{side}')}/index.html", setting.home
         )
@@ -109,7 +109,8 @@ def copy_evidence(folder: RunFolder, target: Path) -> None:
 def write_run(run: SiteRun) -> None:
     pages = dict(run_files(folder := RunFolder.at(run.source), run.setting))
     copy_evidence(folder, run.target)
-    pack_folder(folder.path, run.target / DOWNLOAD)
+    evidence = {name: path for name in folder.record().evidence if (path := folder.file(name)).is_file()}
+    pack_files(files_in(folder.path) | evidence, run.target / DOWNLOAD)
     write_texts(run.target, dict(reversed(pages.items())))
 
 
