@@ -174,7 +174,7 @@ def test_unknown_usage_is_never_zero(cli, tmp_path):
     source = f"""[ $phase = 1 ] && {{ {REPORTING} }}
     [ $phase = 2 ] && echo '{{"costUsd": -1}}' > $M2000_ARTIFACTS/usage.json"""
     trial = Trial(tmp_path / "some", source, "--max-cost", 5).finish(cli)
-    assert "at least $0.50" in trial.done.out and "--max-cost cannot count it" in trial.done.err
+    assert "at least $0.50" in trial.done.out and "--max-cost counts it as the dearest" in trial.done.err
     assert "costUsd" in trial.file(2, "artifacts/LEFT-OUT.txt").read_text()
     silent = Trial(tmp_path / "none", "true").finish(cli)
     assert silent.result["usage"]["costUsd"] is None and "tokens unknown, cost unknown" in silent.done.out

@@ -66,3 +66,34 @@ def test_one_bad_response_costs_only_itself():
 )
 def test_the_message_names_the_cause(change, cause):
     assert cause in " ".join(finding.message for finding in scored(change, RECOVERY).findings)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda text: f"```json\n{text}\n```\n",
+        lambda text: re.sub(r'"(\w+)":', lambda key: key[0].upper(), text).replace("accepted", "ACCEPTED"),
+    ],
+)
+@pytest.mark.parametrize("name", ["answer.json", "ANSWER.JSON", "draft.txt"])
+def test_validate_takes_an_answer_that_a_run_takes_wherever_it_lies(cli, tmp_path, change, name):
+    text = (GOLDEN / "oracle/phases/02-feedback/answer.json").read_text()
+    assert scored(change, FEEDBACK) == scored(str, FEEDBACK)
+    (file := tmp_path / name).write_text(change(text))
+    assert cli("validate", file).out.endswith("valid answer\n")
+    file.write_text(change(text.replace('"rationale"', '"reason"')))
+    assert "responses[0].rationale: is missing" in cli("validate", file).err
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "noun"),
+    [
+        ("recipe.TOML", 'name = "x"\nprogram = "x"\ncommand = "x"', "agent recipe"),
+        ("usage.json", '{"cost_usd": 16}', "usage report"),
+        ("answer.json", '```\n{"CLAIMS": {"Forecast": 0.5}, "DECISIONS": []}\n```', "season answer"),
+        ("answer.json", '{"claims": {"forecast": 0.5}}', "season answer"),
+    ],
+)
+def test_validate_knows_a_file_in_any_spelling(cli, tmp_path, name, text, noun):
+    (tmp_path / name).write_text(text)
+    assert cli("validate", tmp_path / name).out.endswith(f"valid {noun}\n")

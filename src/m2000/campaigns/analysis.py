@@ -24,10 +24,17 @@ class Look(NamedTuple):
     decided: bool
 
 
-def differences(pairs: Sequence[PairOutcome], side: Side, track: Track) -> dict[str, float]:
-    """Those of the valid pairs, or of the calibration pairs if none is valid."""
+def counted_pairs(pairs: Sequence[PairOutcome], side: Side) -> list[PairOutcome]:
+    """The valid pairs, or the calibration pairs if none is valid."""
     valid = [pair for pair in pairs if pair.by_candidate[side] == "valid"]
-    return {pair.pair_id: d for pair in valid or pairs if (d := pair.difference(track, side)) is not None}
+    return valid or [pair for pair in pairs if "A" in pair.lanes and side in pair.lanes]
+
+
+def differences(pairs: Sequence[PairOutcome], side: Side, track: Track) -> dict[str, float]:
+    """There are none if one run lacks the figure. The run that did not report its cost may be the dearest."""
+    found = {pair.pair_id: pair.difference(track, side) for pair in counted_pairs(pairs, side)}
+    known = {pair: difference for pair, difference in found.items() if difference is not None}
+    return known if len(known) == len(found) else {}
 
 
 def take_looks(rules: DecisionRules, candidates: Sequence[Side], pairs: Sequence[PairOutcome]) -> dict[Side, Look]:

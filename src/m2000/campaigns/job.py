@@ -14,7 +14,7 @@ from typing import Any
 from m2000.conductor.record import RunEntrant
 from m2000.documents.base import Part
 from m2000.system.digests import files_in
-from m2000.system.faults import BenchmarkFault, CostLimitError, ProviderFault
+from m2000.system.faults import BenchmarkFault, CostLimitError, ProviderFault, UnknownCostError
 from m2000.system.files import write_atomic, write_quickly
 from m2000.system.locks import locked
 from m2000.system.places import state_folder
@@ -24,7 +24,7 @@ from m2000.visual.plan import CapturePlan
 JOB_FORMAT = 3
 
 JOB_FILE, RUN, DONE, PROGRESS, ALLOWANCE = "job.json", "run", "done", "progress.json", "allowance.json"
-LANE_EXITS: dict[int, type[Exception]] = {75: ProviderFault, 76: CostLimitError}
+LANE_EXITS: dict[int, type[Exception]] = {75: ProviderFault, 76: CostLimitError, 77: UnknownCostError}
 
 
 class PackedFile(Part):
@@ -68,6 +68,7 @@ class LaneProgress(Part):
     phases: int = 0
     seconds: float = 0
     cost_usd: float | None = None
+    unreported_usd: float = 0
     step: str = "starting"
     pulse: str = ""
 

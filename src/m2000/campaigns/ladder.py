@@ -50,11 +50,18 @@ def choose_rung(grounds: Grounds, name: str) -> Claim:
         return Claim("directional signal", f"most of {name}'s runs are blocked from ranking")
     if 2 * sum(baseline.crashed_phases for baseline, _ in runs) > sum(baseline.phases for baseline, _ in runs):
         return Claim("directional signal", "the baseline crashed in most of its phases")
+    if any(_was_mostly_idle(baseline) for baseline, _ in runs):
+        return Claim("directional signal", "in one run or more the baseline did nothing in most phases")
     if (valid := len(primary.differences)) < planned:
         # Otherwise one could stop at a lucky moment, or spoil the pairs that the candidate lost.
         return Claim("directional signal", f"only {valid} of the {planned} frozen pairs are valid")
     also = ", and not mechanically worse" * (primary is not mechanical)
     return Claim("repeatable support", f"{name} is significantly better on {primary.track}{also}")
+
+
+def _was_mostly_idle(run: LaneOutcome) -> bool:
+    """Nothing tells such a run from one whose provider was down."""
+    return run.idle_phases > 0 and 2 * (run.idle_phases + run.crashed_phases) > run.phases
 
 
 def _speaks_against(track: TrackResult, rules: DecisionRules) -> bool:

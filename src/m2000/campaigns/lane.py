@@ -93,6 +93,7 @@ class _Reporter:
             phases=self._progress.phases or run_status(run, self._task).phases,
             seconds=sum(phase.turn.seconds + phase.judge_seconds for phase in record.phases),
             cost_usd=record.cost_usd,
+            unreported_usd=record.unreported_usd,
             step=line.strip(),
             pulse="",
         )
@@ -126,7 +127,7 @@ def main(folder: Path) -> None:
             _conduct(folder)
     except (InputError, BenchmarkFault, CostLimitError, OSError) as error:
         print(error)
-        sys.exit(next((status for status, kind in LANE_EXITS.items() if isinstance(error, kind)), 1))
+        sys.exit(next((status for status, kind in LANE_EXITS.items() if type(error) is kind), 1))
     except KeyboardInterrupt:
         sys.exit(1)
 

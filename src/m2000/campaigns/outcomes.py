@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from statistics import fmean
 
@@ -10,12 +10,14 @@ from m2000.campaigns.formats.campaign import Pair
 from m2000.campaigns.formats.lock import LaneEntry
 from m2000.campaigns.formats.report import LaneOutcome, PairOutcome, PairStatus
 from m2000.campaigns.formats.shared import Side
-from m2000.campaigns.formats.tracks import Track
+from m2000.campaigns.formats.tracks import TRACK_KINDS
 from m2000.campaigns.parity import FinishedRun, breaches, evidence_faults
 from m2000.campaigns.store import Store, evidence_digest
 from m2000.conductor.copies import DamagedCopyError, refuse_damaged_copy
-from m2000.conductor.folder import RECORD, RESULT, SCENARIO, RunFolder
+from m2000.conductor.folder import ANSWER_NAME, RECORD, RESULT, SCENARIO, RunFolder, phase_folder
 from m2000.conductor.record import CheckedRecord
+from m2000.conductor.spending import spent_by_unit
+from m2000.conductor.task import SHOWN
 from m2000.documents.problems import InputError
 from m2000.tasks.table import load_run, task_for
 
@@ -49,7 +51,7 @@ def _outcome(store: Store, lock: str, drift: Sequence[str], sides: Sequence[Side
                 _refuse_if_damaged(folder)
                 faults += evidence_faults(folder) or ["its run was replaced or edited after it finished"]
             if run := _finished(folder, intact):
-                runs[side], lanes[side] = run, _lane(run, entry)
+                runs[side], lanes[side] = run, _lane(run, entry, spent_by_unit(folder, run.record))
                 faults += ["its entrant is a script"] * run.record.entrant.scripted
                 faults += ["its variant is not the pair's"] * (run.record.variant.text != str(pair.task_seed))
         own[side] = [f"lane {side}: {fault}" for fault in dict.fromkeys(faults)]
@@ -86,7 +88,7 @@ def _finished(folder: RunFolder, intact: bool) -> FinishedRun | None:
         return None
 
 
-def _lane(run: FinishedRun, entry: LaneEntry) -> LaneOutcome:
+def _lane(run: FinishedRun, entry: LaneEntry, spent: Mapping[str, float]) -> LaneOutcome:
     grader, record, result = run
     scores, trajectory = {name: part["score"] for name, part in result["components"].items()}, grader.trajectory(result)
     return LaneOutcome(
@@ -99,6 +101,8 @@ def _lane(run: FinishedRun, entry: LaneEntry) -> LaneOutcome:
         starts=entry.starts,
         phases=len(record.phases),
         crashed_phases=sum(bool(phase.turn.exit_status) for phase in record.phases),
+        idle_phases=_idle_phases(record),
+        by_hand=record.entrant.by_hand,
         restarts=sum(phase.restarts for phase in record.phases),
         lost_runs=entry.lost,
         curve=list(grader.curve(result)),
@@ -111,19 +115,27 @@ def _lane(run: FinishedRun, entry: LaneEntry) -> LaneOutcome:
             "handoff": scores["recoveryHandoff"],
             "stop": scores["stopCondition"],
             "evidence": scores["evidenceReplay"],
-            **dict(_spent(record)),
+            **{track: spent[kind.unit] for track, kind in TRACK_KINDS.items() if kind.unit in spent},
             "trajectory": round(100 * (1 - trajectory.setbacks / max(len(record.phases), 1)), 2),
             "recovery": round(fmean((scores["recoveryHandoff"], scores["evidenceReplay"])), 2),
         },
     )
 
 
-def _spent(record: CheckedRecord) -> Iterator[tuple[Track, float]]:
-    """Tries that did not count are left out, so that an outage is not a lane's cost. So is a figure with gaps."""
-    yield "time", record.entrant_seconds
-    usages = [phase.turn.usage for phase in record.phases]
-    amounts: dict[Track, list[float | None]] = {
-        "tokens": [usage.tokens if usage else None for usage in usages],
-        "cost": [usage.cost_usd if usage else None for usage in usages],
-    }
-    yield from ((track, round(sum(filter(None, each)), 6)) for track, each in amounts.items() if None not in each)
+def _idle_phases(record: CheckedRecord) -> int:
+    """An entrant whose provider refuses it may do nothing, and still exit with 0.
+
+    In a task without answers, leaving the game alone can be right. There only a run without any change is idle.
+    """
+    commits = [record.first_commit, *(phase.seal.commit for phase in record.phases)]
+    answered = [
+        f"{phase_folder(number, phase.phase_id)}/{ANSWER_NAME}" in record.evidence
+        for number, phase in enumerate(record.phases, start=1)
+    ]
+    asks_for_answers = any(answered) or any(name.endswith(SHOWN) for name in record.evidence)
+    if not asks_for_answers and len(set(commits)) > 1:
+        return 0
+    return sum(
+        phase.seal.commit == before and not has_answer and not phase.turn.exit_status
+        for phase, before, has_answer in zip(record.phases, commits, answered, strict=False)
+    )

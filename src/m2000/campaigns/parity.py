@@ -49,7 +49,7 @@ def scores_differently(run: RunFolder) -> bool:
 
 def breaches(a: FinishedRun, b: FinishedRun) -> Iterator[str]:
     one, other = _conditions(a), _conditions(b)
-    if (a.record.entrant.command_digest is None) != (b.record.entrant.command_digest is None):
+    if a.record.entrant.by_hand != b.record.entrant.by_hand:
         del one["the sandbox"]  # a lane that is played by hand has none, and the report says so
     return (f"the lanes differ in {subject}" for subject in one if one[subject] != other.get(subject))
 

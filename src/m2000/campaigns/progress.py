@@ -28,6 +28,7 @@ class CampaignProgress(Part):
     runs: int
     later: int
     cost_usd: float | None
+    unreported_usd: float = 0
     seconds_left: float | None
     working: dict[str, LaneProgress]
     time: float
@@ -35,9 +36,8 @@ class CampaignProgress(Part):
     def headline(self) -> str:
         more = f" before the next look ({self.later} more may follow)" * bool(self.later)
         left = [f"about {duration(self.seconds_left)} left"] if self.seconds_left else []
-        return ", ".join(
-            [f"{self.finished} of {counted(self.runs, 'run')}{more}", f"cost {dollars(self.cost_usd)}", *left]
-        )
+        cost = f"cost at least {dollars(self.cost_usd)}" if self.unreported_usd else f"cost {dollars(self.cost_usd)}"
+        return ", ".join([f"{self.finished} of {counted(self.runs, 'run')}{more}", cost, *left])
 
     def lines(self) -> list[str]:
         return [
@@ -64,10 +64,10 @@ class ProgressCount:
         self.working.pop(str(run), None)
         self._finished[str(run)] = progress_of(self._store.run(run.pair.pair_id, run.side))
 
-    def cost(self, but: str = "") -> float | None:
+    def towards_limit(self, but: str = "") -> float:
+        """The dollars that count against --max-cost."""
         lanes = (*self._finished.values(), *(lane for name, lane in self.working.items() if name != but))
-        known = [lane.cost_usd for lane in lanes if lane.cost_usd is not None]
-        return round(sum(known), 6) if known else None
+        return round(sum((lane.cost_usd or 0) + lane.unreported_usd for lane in lanes), 6)
 
     def now(self, slots: int) -> CampaignProgress:
         lanes = [*self._finished.values(), *self.working.values()]
@@ -77,11 +77,13 @@ class ProgressCount:
         left = (
             sum(lane.seconds for lane in lanes) / done * max(self._runs * phases - done, 0) / at_once if done else None
         )
+        costs = [lane.cost_usd for lane in lanes if lane.cost_usd is not None]
         return CampaignProgress(
             finished=len(self._finished),
             runs=self._runs,
             later=self._later,
-            cost_usd=self.cost(),
+            cost_usd=round(sum(costs), 6) if costs else None,
+            unreported_usd=sum(lane.unreported_usd for lane in lanes),
             seconds_left=left,
             working=self.working,
             time=time.time(),
@@ -93,7 +95,13 @@ def progress_of(run: RunFolder) -> LaneProgress:
         record = CheckedRecord.model_validate_json(run.read(RECORD))
         seconds = sum(phase.turn.seconds + phase.judge_seconds for phase in record.phases)
         step = f"phase {len(record.phases) + 1}: {record.current.phase_id}" if record.current else "between phases"
-        return LaneProgress(done=len(record.phases), seconds=seconds, cost_usd=record.cost_usd, step=step)
+        return LaneProgress(
+            done=len(record.phases),
+            seconds=seconds,
+            cost_usd=record.cost_usd,
+            unreported_usd=record.unreported_usd,
+            step=step,
+        )
     return LaneProgress()
 
 

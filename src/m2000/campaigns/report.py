@@ -6,11 +6,12 @@ from itertools import chain
 from pathlib import Path
 from typing import cast, get_args
 
-from m2000.campaigns.analysis import Look, compare, differences, take_looks
+from m2000.campaigns.analysis import Look, compare, counted_pairs, differences, take_looks
 from m2000.campaigns.formats.campaign import Campaign
 from m2000.campaigns.formats.lock import Lock
 from m2000.campaigns.formats.report import CampaignReport, LaneResult, PairOutcome, PairStatus, Rung
 from m2000.campaigns.formats.shared import Side
+from m2000.campaigns.formats.tracks import Track
 from m2000.campaigns.inputs import Inputs
 from m2000.campaigns.ladder import Claim, Grounds, choose_rung
 from m2000.campaigns.lock import FrozenCampaign, read_lock
@@ -18,6 +19,7 @@ from m2000.campaigns.outcomes import pair_outcomes, worst
 from m2000.campaigns.review import BlindReview, VisualMarks
 from m2000.campaigns.sentence import failures, sentence
 from m2000.campaigns.store import Store
+from m2000.conductor.effort import TIME_BY_HAND
 from m2000.documents.privacy import redact
 from m2000.documents.problems import InputError, bad_input
 from m2000.system.pool import ordered_map
@@ -88,9 +90,8 @@ def _result(
     valid, rules, tracks = [pair for pair in pairs if pair.by_candidate[side] == "valid"], campaign.decision_rules, []
     for name in campaign.tracks:
         track = compare(name, differences(pairs, side, name), rules, look, len(campaign.tracks))
-        lacking = "not reported" if any(side in pair.lanes and "A" in pair.lanes for pair in pairs) else _UNFINISHED
-        note = visual if name == "visual" else lacking * (track.mean is None)
-        tracks.append(track.model_copy(update={"note": note}))
+        note = visual if name == "visual" else _track_note(name, counted_pairs(pairs, side), side)
+        tracks.append(track.model_copy(update={"note": note, "significant": track.significant and bool(valid)}))
     grounds = Grounds(tracks, [(pair.lanes["A"], pair.lanes[side]) for pair in valid], look.pairs, rules)
     claim, both = choose_rung(grounds, side), cast(list[Side], ["A", side])
     if not valid:
@@ -123,6 +124,23 @@ def _result(
         failures=failed,
         tracks=tracks,
     )
+
+
+def _track_note(track: Track, pairs: Sequence[PairOutcome], side: Side) -> str:
+    """Why the track has no result, or what limits it."""
+    both: tuple[Side, Side] = ("A", side)
+    runs = {f"{pair.pair_id} lane {each}": pair.lanes[each] for pair in pairs for each in both}
+    lacking = [name for name, run in runs.items() if track not in run.scores]
+    if not runs:
+        return _UNFINISHED
+    if len(lacking) == len(runs):
+        return "not reported"
+    if lacking:
+        more = f" and {len(lacking) - 3} more" if len(lacking) > 3 else ""
+        return f"not reported for every phase of {', '.join(lacking[:3])}{more}"
+    if track == "time" and any(run.by_hand for run in runs.values()):
+        return f"by hand it runs {TIME_BY_HAND}, with all pauses"
+    return ""
 
 
 def _examine_inputs(file: Path, lock: Lock) -> tuple[list[str], list[str]]:

@@ -10,9 +10,9 @@ from m2000.campaigns.agenda import Agenda, LaneRun
 from m2000.campaigns.job import LANE_EXITS, LaneProgress, work
 from m2000.campaigns.pools import WorkerPool
 from m2000.campaigns.progress import CampaignProgress, ProgressCount, published
+from m2000.conductor.limits import past_the_limit
 from m2000.documents.text import counted
-from m2000.documents.usage import dollars
-from m2000.system.faults import BenchmarkFault, CostLimitError, ProviderFault
+from m2000.system.faults import BenchmarkFault, CostLimitError, ProviderFault, UnknownCostError
 
 MAX_FAULTS = 5
 POLL_SECONDS = 1.0
@@ -68,13 +68,13 @@ class Coordinator:
     def _may_start(self, run: LaneRun) -> bool:
         """One provider's outage, or the end of the money, pauses the whole campaign."""
         limit, pauses = self.agenda.options.max_cost, tuple(LANE_EXITS.values())
-        if limit is not None and (self._count.cost() or 0) > limit and not self._stops:
+        if limit is not None and self._count.towards_limit() > limit and not self._stops:
             self._stops.append(CostLimitError())
         return len(self._stops) < MAX_FAULTS and not any(isinstance(stop, pauses) for stop in self._stops)
 
     def _allowance(self, run: LaneRun) -> float | None:
         limit = self.agenda.options.max_cost
-        return None if limit is None else limit - (self._count.cost(but=str(run)) or 0)
+        return None if limit is None else limit - self._count.towards_limit(but=str(run))
 
     def _poll(self, running: Iterable[LaneRun]) -> None:
         told = self.pool.exchange({job: self._allowance(run) for job, run in self._jobs.items()})
@@ -98,9 +98,9 @@ class Coordinator:
         now = self._count.now(1)
         left = f"{counted(now.runs - now.finished, 'run')} unfinished"
         if all(isinstance(stop, CostLimitError) for stop in self._stops):
-            return CostLimitError(
-                f"the campaign has cost {dollars(now.cost_usd)}, which is past --max-cost, with {left}"
-            )
+            unknown = next((stop for stop in self._stops if isinstance(stop, UnknownCostError)), None)
+            spent = past_the_limit(now.cost_usd, now.unreported_usd)
+            return unknown or CostLimitError(f"the campaign has cost {spent}, with {left}")
         paused = "a provider failed, so the campaign is paused; " * any(
             isinstance(s, ProviderFault) for s in self._stops
         )

@@ -13,6 +13,7 @@ def failures(label: str, runs: Sequence[LaneOutcome]) -> Iterator[str]:
     counts = {
         f"crashed in {{}} of {phases} phases": crashed,
         f"timed out in {{}} of {phases} phases": sum(run.failed_phases for run in runs) - crashed,
+        f"left no answer and no change in {{}} of {phases} phases": sum(run.idle_phases for run in runs),
         f"was not ranked in {{}} of {counted(len(runs), 'run')}": sum(not run.ranked for run in runs),
         "had {} of its phases' tries restarted": sum(run.restarts for run in runs),
         "lost {} of its runs and began them anew": sum(run.lost_runs for run in runs),
@@ -56,7 +57,7 @@ def sentence(claim: Claim, grounds: Grounds, scenario: str, a: str, b: str, cave
 def _on_the_primary_track(primary: TrackResult, a: str, b: str, by_signs: bool) -> str:
     track = f"the predeclared {primary.track} track"
     if primary.mean is None:
-        return f"{track} has no result"
+        return f"{track} has no result ({primary.note})"
     is_clear = primary.significant and primary.leaning != "level"
     relation = {"better": "was ahead of", "worse": "was behind", "level": "was about level with"}[primary.leaning]
     relation = f"did significantly {primary.leaning} than" if is_clear else relation

@@ -107,7 +107,7 @@ def main(arguments: list[str] | None = None) -> None:
         report(error)
         sys.exit(BAD_INPUT)
     except CostLimitError as limit:
-        note(f"Stopped: {limit}. The same command with a higher limit goes on.")
+        note(f"Stopped: {limit}. {limit.remedy}.")
         sys.exit(CHECK_FAILED)
     except BenchmarkFault as fault:
         note(f"fault: {fault}. This counts against no entrant.")

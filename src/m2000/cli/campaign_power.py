@@ -87,7 +87,7 @@ def power(
         answer = f"{needed} pairs ({totals(needed)})" if needed else f"more than {MOST_PAIRS} pairs"
         print(f"A lead of {kind.amount(lead)}: {POWER:.0%} power needs {answer}.")
         if plan:
-            chance, mean = design.outcome([min(count, MOST_PAIRS) for count in plan])
+            chance, mean = design.outcome(plan)
             spent = f"on average {mean:.1f} pairs, " * (len(plan) > 1) + totals(mean)
             print(f"  With {', '.join(map(str, plan))} pairs: power {chance:.1%} ({spent}).")
     if hours_per_run is None or cost_per_run is None:

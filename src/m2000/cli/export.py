@@ -30,7 +30,11 @@ def command(
     if any(is_inside(out, run.folder.path) for run in runs):
         raise bad_input(out, "lies in a run's folder", "Write the export elsewhere")
     if to == "csv":
-        if (out := out / "runs.csv" if out.is_dir() else out).exists() and out.suffix != ".csv" and out.is_file():
+        if (
+            (out := out / "runs.csv" if out.is_dir() else out).exists()
+            and out.suffix.lower() != ".csv"
+            and out.is_file()
+        ):
             raise bad_input(out, "already exists, and is no .csv file", "Choose another name")
         write_atomic(out, runs_csv(runs))
     else:

@@ -67,6 +67,8 @@ def add(
         print(printable(f"Listed the campaign {subject} ({rung}) in {folder.index}."))
         note("`m2000 results render --site DIR` shows it. For rows on the leaderboard, add each of its runs too.")
         return
+    if not record:
+        run.finished_record()
     replay = partial(verify_run, run, task_of, sandbox_or_refuse(sandbox), note) if verify and not record else None
     row = (
         folder.add(subject, record, claim_boundary, calibration)

@@ -43,7 +43,7 @@ def _lines(state: Status, run: str) -> list[str]:
     record, current = state.record, state.record.current
     if record.finished:
         return [f"Finished: {state.phases} phases. The workspace is gone; the game is in {run}/game.bundle", ""]
-    by_hand = record.entrant.command_digest is None
+    by_hand = record.entrant.by_hand
     if current and state.pulse and state.pulse.is_recent and not current.has_failed:
         spent = [f"Cost of the earlier tries and phases: {dollars(record.cost_usd)}"] * (record.cost_usd is not None)
         return [f"Phase {len(record.phases) + 1} of {state.phases}: {current.phase_id}, {state.pulse}", *spent]

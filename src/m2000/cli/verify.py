@@ -55,7 +55,8 @@ def command(
     if record and repo:
         report = verify_declared(subject, record, repo, sandbox_or_refuse(sandbox))
     else:
-        report = verify_run(RunFolder.at(subject), task_of, sandbox_or_refuse(sandbox), note)
+        (run := RunFolder.at(subject)).finished_record()
+        report = verify_run(run, task_of, sandbox_or_refuse(sandbox), note)
     deliver(verification_summary(report), report.to_json(), json_out)
     if not report.agrees:
         raise typer.Exit(CHECK_FAILED)

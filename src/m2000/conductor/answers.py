@@ -11,7 +11,7 @@ from m2000.conductor.folder import MAX_ANSWER_BYTES
 from m2000.documents.loader import D, load_data
 from m2000.documents.parsing import parse
 from m2000.documents.problems import Fault, InputError, Problem, bad_input
-from m2000.documents.text import quoted
+from m2000.documents.text import quoted, squashed
 
 MAX_ENTRIES = 1000
 
@@ -45,11 +45,7 @@ def answer_object(content: bytes | None, file: str, asks: Collection[str]) -> tu
 
 
 def _holds_any(data: object, keys: Collection[str]) -> bool:
-    return isinstance(data, dict) and any(_squashed(key) in keys for key in data)
-
-
-def _squashed(key: str) -> str:
-    return re.sub(r"[\s_-]", "", key).lower()
+    return isinstance(data, dict) and any(squashed(key) in keys for key in data)
 
 
 def lower_case(text: str) -> str:
@@ -75,7 +71,7 @@ class AnswerForm(Generic[D]):
     @cached_property
     def _keys(self) -> dict[str, str]:
         schema = self.model.model_json_schema()
-        return {_squashed(key): key for part in (schema, *schema["$defs"].values()) for key in part["properties"]}
+        return {squashed(key): key for part in (schema, *schema["$defs"].values()) for key in part["properties"]}
 
     def read(
         self, content: bytes | None, file: str, asks: Sequence[str], due: Mapping[str, Sequence[str]]
@@ -87,7 +83,7 @@ class AnswerForm(Generic[D]):
             return self.model(), AnswerProblems(error.problems)
         data, parts, blocking, minor = self._tidied(data), {}, list[Problem](), list[Problem]()
         for ask in asks:
-            own = [fault for fault in ambiguities if _squashed(str(fault.location[0])) == ask]
+            own = [fault for fault in ambiguities if squashed(str(fault.location[0])) == ask]
             if data.get(ask) is None:
                 blocking.append(Problem(file, ask, "is missing", "Add this part: the phase asks for it"))
             elif ask in self.entries and isinstance(data[ask], list) and all(len(f.location) > 1 for f in own):
@@ -99,6 +95,13 @@ class AnswerForm(Generic[D]):
                 except InputError as error:
                     blocking += error.problems
         return self.model(**parts), AnswerProblems(blocking, minor)
+
+    def read_alone(self, content: bytes, file: str) -> tuple[D, AnswerProblems]:
+        """Without its phase, an answer is held to the parts that it has."""
+        parts = list(self.model.model_fields)
+        given = self._tidied(answer_object(content, file, parts)[0])
+        asks = [part for part in parts if given.get(part) is not None]
+        return self.read(content, file, asks, dict.fromkeys(self.entries, ()))
 
     def _entries(
         self, ask: str, given: list[Any], file: str, ambiguities: Sequence[Fault], due: Sequence[str]
@@ -123,7 +126,7 @@ class AnswerForm(Generic[D]):
 
     def _tidied(self, value: Any, key: str = "") -> Any:
         if isinstance(value, dict):
-            usual = {name: self._keys.get(_squashed(name), str(name)) for name in value}
+            usual = {name: self._keys.get(squashed(name), str(name)) for name in value}
             names = {name: name if usual[name] in value else usual[name] for name in value}
             return {names[name]: self._tidied(child, names[name]) for name, child in value.items()}
         if isinstance(value, list):

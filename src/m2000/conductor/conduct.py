@@ -37,15 +37,18 @@ def play_phases(
     limits: StopRules | None = None,
 ) -> None:
     """Take the run to its end, from wherever it stands."""
+    limits, tell = limits or StopRules(), say or (lambda line: None)
     while not run.record.finished:
         if run.awaits_entrant:
-            _play_turn(run, entrant, say or (lambda line: None), limits or StopRules())
+            _play_turn(run, entrant, tell, limits)
         _catch_up(run, say)
+        if not run.record.finished:
+            limits.check_cost_is_known(run.record, tell)
 
 
 def _play_turn(run: Run[P], entrant: Callable[[OpenTurn[P]], TurnOutcome], say: Progress, limits: StopRules) -> None:
     for failures in count(1):
-        limits.check_cost(run.record, say)
+        limits.check_cost(run.record)
         turn = run.begin()
         say(f"phase {turn.number} of {len(run.steps)}: {run.step.phase_id}{' (context wiped)' * run.step.wipes}")
         if not (outcome := entrant(turn)).failure:
@@ -127,7 +130,7 @@ def start(folder: RunFolder, setup: Setup, host: Host, say: Progress) -> None:
 
 def submit(folder: RunFolder, task: Task, host: Host, force: bool, say: Progress) -> None:
     """End the open phase. If an earlier submit was cut short, finish that one instead."""
-    if RunFolder.at(folder.path).record().entrant.command_digest:
+    if not RunFolder.at(folder.path).record().entrant.by_hand:
         raise bad_input(folder.path, "is conducted by a command", "Resume it with the same `m2000 run`")
     with opened(folder, task, None, host) as run:
         if not run:

@@ -9,6 +9,8 @@ from m2000.conductor.record import Duration, FailedTry, PhaseRecord, Turn
 from m2000.documents.text import counted
 from m2000.documents.usage import Usage, dollars, duration, total
 
+TIME_BY_HAND = "from handing out to handing in"
+
 
 class Effort(Usage):
     seconds: Duration
@@ -28,19 +30,13 @@ class RunEffort(Effort):
     restarted: Effort = Field(description="The share of the tries that did not count.")
     phases: list[PhaseEffort]
 
-    def by_unit(self) -> dict[str, float]:
-        """What is wholly known, without the tries that did not count."""
-        lost = self.restarted
-        amounts = {"dollars": (self.cost_usd, lost.cost_usd), "tokens": (self.tokens, lost.tokens)}
-        known = {unit: ours - (theirs or 0) for unit, (ours, theirs) in amounts.items() if ours is not None}
-        return (known if self.complete else {}) | {"seconds": self.seconds - lost.seconds}
-
-    def words(self) -> str:
+    def words(self, by_hand: bool) -> str:
         at_least = "at least " * (not self.complete)
         tokens = "tokens unknown" if self.tokens is None else f"{at_least}{self.tokens:,} tokens"
         cost = "cost unknown" if self.cost_usd is None else at_least + dollars(self.cost_usd)
         reported = " (as the entrant reports)" * (self.tokens is not None or self.cost_usd is not None)
-        return f"{duration(self.seconds)}, {tokens}, {cost}{reported}"
+        time = f"{duration(self.seconds)} {TIME_BY_HAND}" if by_hand else duration(self.seconds)
+        return f"{time}, {tokens}, {cost}{reported}"
 
     def restart_words(self) -> str:
         lost = self.restarted

@@ -8,7 +8,7 @@ from m2000.conductor.record import CheckedRecord
 from m2000.conductor.run import TurnOutcome
 from m2000.documents.text import counted
 from m2000.documents.usage import dollars
-from m2000.system.faults import BenchmarkFault, CostLimitError, ProviderFault
+from m2000.system.faults import BenchmarkFault, CostLimitError, ProviderFault, UnknownCostError
 
 RETRIES = 4
 FIRST_PAUSE, LONGEST_PAUSE = 2.0, 900.0
@@ -20,13 +20,19 @@ class StopRules(NamedTuple):
     retries: int = RETRIES
     allowance: Callable[[], float | None] = lambda: None
 
-    def check_cost(self, record: CheckedRecord, say: Callable[[str], None]) -> None:
-        if (allowed := self.allowance()) is None:
+    def check_cost(self, record: CheckedRecord) -> None:
+        """Before each try."""
+        allowed = self.allowance()
+        if allowed is not None and (record.cost_usd or 0) + record.unreported_usd > allowed:
+            raise CostLimitError(f"it has cost {past_the_limit(record.cost_usd, record.unreported_usd)}")
+
+    def check_cost_is_known(self, record: CheckedRecord, say: Callable[[str], None]) -> None:
+        """After each phase. So the same command plays one more, which may report its cost."""
+        if self.allowance() is None or record.phase_costs[-1] is not None:
             return
-        if (record.cost_usd or 0) > allowed:
-            raise CostLimitError(f"it has cost {dollars(record.cost_usd)}, which is past --max-cost")
-        if record.phases and not ((usage := record.phases[-1].turn.usage) and usage.cost_usd is not None):
-            say("  warning: that phase reported no cost, so --max-cost cannot count it")
+        if all(cost is None for cost in record.phase_costs):
+            raise UnknownCostError("the entrant has reported no cost, so --max-cost cannot be kept")
+        say("  warning: that phase reported no cost, so --max-cost counts it as the dearest one")
 
     def pause_after(self, outcome: TurnOutcome, failures: int, logs: Path) -> float:
         """The seconds until the next try. Raises a fault if there is to be none."""
@@ -40,3 +46,8 @@ class StopRules(NamedTuple):
         if failures > self.retries:
             raise ProviderFault(f"the entrant's provider failed {counted(failures, 'time')} in a row{said}. {end}")
         return float(min(FIRST_PAUSE * 4 ** min(failures - 1, 10), LONGEST_PAUSE))
+
+
+def past_the_limit(reported: float | None, unreported: float) -> str:
+    more = f", and perhaps {dollars(unreported)} in phases that reported nothing" if unreported else ""
+    return f"{dollars(reported)}{more}, which is past --max-cost"

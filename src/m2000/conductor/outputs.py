@@ -10,10 +10,9 @@ from typing import NamedTuple
 from m2000.agents.prices import priced
 from m2000.conductor.context import Context
 from m2000.conductor.pulse import read_pulse
-from m2000.documents.loader import load_bytes
 from m2000.documents.problems import InputError
 from m2000.documents.text import printable
-from m2000.documents.usage import Usage
+from m2000.documents.usage import Usage, read_usage
 from m2000.system.files import read_plain
 from m2000.system.scrub import Scrubber
 
@@ -43,7 +42,10 @@ def collect_outputs(context: Context, scrubber: Scrubber) -> Outputs:
     artifacts = {name: scrubber.file(content) for name, content in artifacts.items()}
     usage = None
     try:
-        usage = priced(load_bytes(artifacts[USAGE], USAGE, Usage)) if USAGE in artifacts else None
+        if USAGE in artifacts:
+            reported, problems = read_usage(artifacts[USAGE], USAGE)
+            usage = priced(reported)
+            notes += map(str, problems)
     except InputError as error:
         notes += map(str, error.problems[:5])
     notes += (f"{name} has a secret in its name" for name in artifacts if scrubber.finds_secret(name.encode()))

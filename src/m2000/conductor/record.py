@@ -59,6 +59,10 @@ class RunEntrant(Part):
     scripted: bool = Field(default=False, description="A calibration script, never a contender.")
     agent: AgentTool | None = None
 
+    @property
+    def by_hand(self) -> bool:
+        return self.command_digest is None
+
 
 class VariantSeal(Part):
     """`commitment` is the SHA-256 of salt, a colon and text. Both are revealed when the run ends."""
@@ -194,6 +198,16 @@ class CheckedRecord(Document):
         phases: list[PhaseRecord | OpenPhase] = [*self.phases, *filter(None, [self.current])]
         turns: list[Turn | FailedTry | None] = [each for phase in phases for each in (phase.turn, *phase.tries)]
         return cast(float | None, total(turn.usage for turn in turns if turn)["cost_usd"])
+
+    @property
+    def phase_costs(self) -> list[float | None]:
+        """Of the try that counted in each finished phase."""
+        return [phase.turn.usage.cost_usd if phase.turn.usage else None for phase in self.phases]
+
+    @property
+    def unreported_usd(self) -> float:
+        """What a limit on cost allows for the phases that reported none: each as much as the dearest one."""
+        return self.phase_costs.count(None) * max(filter(None, self.phase_costs), default=0)
 
     @property
     def has_private_bank(self) -> bool:

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+from m2000.documents.text import squashed
+
 BY_VERSION = {
     "2000m.v2.scenario.v1": "scenario",
     "2000m.v2.run-record.v1": "run record",
@@ -45,4 +47,5 @@ def noun_of(data: Mapping[str, object]) -> str | None:
         return BY_VERSION.get(str(data["schemaVersion"]))
     if data.get("protocolVersion") == "2000m.scenes.v1":
         return "season's game manifest"
-    return next((noun for key, noun in _BY_KEY.items() if key in data), None)
+    keys = set(map(squashed, data))
+    return next((noun for key, noun in _BY_KEY.items() if squashed(key) in keys), None)

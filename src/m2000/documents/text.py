@@ -1,6 +1,7 @@
 """Showing text that somebody else wrote."""
 
 import json
+import re
 import shlex
 from pathlib import PurePath
 
@@ -23,6 +24,11 @@ def quoted(value: object, limit: int = 60) -> str:
     if isinstance(value, list):
         return "a list"
     return printable(shorten(json.dumps(value, ensure_ascii=False, default=str), limit))
+
+
+def squashed(key: str) -> str:
+    """What `costUsd`, `cost_usd` and `COST-USD` have in common."""
+    return re.sub(r"[\s_-]", "", key).lower()
 
 
 def counted(count: int, noun: str) -> str:

@@ -1,11 +1,16 @@
 """Tokens and money, on the entrant's own word. What is unknown is None, and never 0."""
 
+import re
 from collections.abc import Iterable
 from typing import Annotated, Any, ClassVar
 
 from pydantic import Field
 
 from m2000.documents.base import Document, OpenPart
+from m2000.documents.loader import load_data
+from m2000.documents.parsing import parse
+from m2000.documents.problems import InputError, Problem, bad_input
+from m2000.documents.text import quoted, squashed
 
 Count = Annotated[int, Field(ge=0, le=10**15)]
 
@@ -27,6 +32,31 @@ class Usage(Document, OpenPart):
     def tokens(self) -> int | None:
         counts = [count for count in (self.input_tokens, self.output_tokens) if count is not None]
         return sum(counts) if counts else None
+
+
+def read_usage(content: bytes, file: str) -> tuple[Usage, list[Problem]]:
+    """Each field stands or falls alone, so that a bad count cannot hide a cost. Raises `InputError` without JSON."""
+    data, ambiguities = parse(content, file)
+    if not isinstance(data, dict):
+        raise bad_input(file, f"holds {quoted(data)}", "Write one JSON object, in { }")
+    fields: dict[str, Any] = {}
+    problems, spoilt = list[Problem](), set[str]()
+    for name, field in Usage.model_fields.items():
+        keys = [key for key in data if squashed(key) == squashed(name)]
+        if not keys:
+            continue
+        value = data[field.alias if field.alias in keys else keys[0]]
+        if name in AMOUNTS and isinstance(value, str) and re.fullmatch(r"[0-9]{1,15}(\.[0-9]+)?", value):
+            value = float(value) if "." in value else int(value)
+        try:
+            own = [fault for fault in ambiguities if fault.location[0] in keys]
+            fields[name] = getattr(load_data({str(field.alias): value}, file, Usage, own), name)
+        except InputError as error:
+            problems += error.problems
+            spoilt.add(name)
+    if spoilt & {"input_tokens", "output_tokens"}:  # the other count alone would pass for the total
+        fields = {name: value for name, value in fields.items() if not name.endswith("_tokens")}
+    return Usage(**fields), problems
 
 
 def total(usages: Iterable[Usage | None]) -> dict[str, Any]:

@@ -24,7 +24,9 @@ def interval_of(track: TrackResult) -> str:
     return f"{ends} ({percent(track.level)})" if ends else "too few pairs"
 
 
-def verdict_of(track: TrackResult) -> str:
+def verdict_of(track: TrackResult, result: LaneResult) -> str:
+    if not result.valid:
+        return f"{'primary' if track.primary else 'secondary'}, calibration only"
     adjusted = f", adjusted p = {track.adjusted_p:.3g}" if track.adjusted_p not in (None, track.p) else ""
     if not track.primary:
         return "secondary" + f"{adjusted}, significant" * track.significant
@@ -35,11 +37,11 @@ def primary_first(result: LaneResult) -> list[TrackResult]:
     return sorted(result.tracks, key=lambda track: not track.primary)
 
 
-def _track_cells(track: TrackResult) -> list[str]:
+def _track_cells(track: TrackResult, result: LaneResult) -> list[str]:
     if track.mean is None:
         return [track.kind.title, *"-" * 6, ("primary" if track.primary else "secondary")]
     counts, mean = map(str, (track.wins, track.ties, track.losses)), track.kind.number(track.mean, signed=True)
-    return [track.kind.title, *counts, mean, interval_of(track), f"{track.p:.3g}", verdict_of(track)]
+    return [track.kind.title, *counts, mean, interval_of(track), f"{track.p:.3g}", verdict_of(track, result)]
 
 
 def basis(result: LaneResult) -> str:
@@ -51,6 +53,7 @@ def lane_notes(lane: LaneOutcome) -> list[str]:
     notes = {
         "not ranked": not lane.ranked,
         f"failed in {counted(lane.failed_phases, 'phase')}": lane.failed_phases,
+        f"did nothing in {counted(lane.idle_phases, 'phase')}": lane.idle_phases,
         f"had {counted(lane.restarts, 'restart')}": lane.restarts,
         f"was lost {counted(lane.lost_runs, 'time')}": lane.lost_runs,
         f"started {lane.starts} times": lane.starts > 1 + lane.lost_runs,
@@ -86,7 +89,7 @@ def _blocks(report: CampaignReport, safe: Callable[[str], str], most: int | None
         yield f"{whose}Rung: {result.rung} ({safe(result.because)})."
         yield f"You may publish: {safe(result.sentence)}"
         yield basis(result)
-        yield table(_HEADINGS, map(_track_cells, primary_first(result)), aligned=bool(most))
+        yield table(_HEADINGS, [_track_cells(track, result) for track in primary_first(result)], aligned=bool(most))
         if notes := [f"{track.kind.title}: {safe(track.note)}." for track in result.tracks if track.note]:
             yield " ".join(notes)
     yield _pair_table(report, most)

@@ -25,6 +25,11 @@ class BoardEntry:
     def first(self) -> Standing:
         return self.standings[0]
 
+    @property
+    def label(self) -> str:
+        """For charts. An entrant's blocked runs are a line of their own."""
+        return self.first.card.entrant if self.first.card.ranked else f"{self.first.card.entrant} (blocked)"
+
     @cached_property
     def composite(self) -> Estimate:
         """The interval is the permutation test's. It needs six variants, and never leaves the range of the scores."""

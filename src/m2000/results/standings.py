@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from m2000.conductor.folder import RESULT, RunFolder
 from m2000.conductor.result import ConductedResult
+from m2000.conductor.spending import spent_by_unit
 from m2000.conductor.verification import Assurance, Verification
 from m2000.declared.scorer import DeclaredScorer
 from m2000.documents.compare import result_differences
@@ -131,7 +132,7 @@ def _conducted(row: Row, root: Path, signature: str) -> Standing:
         variant=record.variant.text or "",
         workflow=result.workflow_score,
         run=place,
-        spent=result.usage.by_unit() if result.usage else {},
+        spent=spent_by_unit(folder, record),
         restarts=sum(phase.restarts for phase in record.phases),
         signature=signature,
         caveats=record.caveats,

@@ -11,3 +11,11 @@ class ProviderFault(BenchmarkFault):
 
 class CostLimitError(Exception):
     """The money that the user allowed is spent."""
+
+    remedy = "The same command with a higher limit goes on"
+
+
+class UnknownCostError(CostLimitError):
+    """Nobody knows whether the money that the user allowed is spent."""
+
+    remedy = "Have it write costUsd to $M2000_ARTIFACTS/usage.json, name its --model, or go on without --max-cost"

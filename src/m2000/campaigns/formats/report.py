@@ -24,6 +24,8 @@ class LaneOutcome(Part):
     scores: dict[Track, float]
     phases: int = 0
     crashed_phases: int = Field(default=0, description="Those of the failed phases that ended with an error.")
+    idle_phases: int = Field(default=0, description="Phases without a crash that left no answer and no change.")
+    by_hand: bool = False
     restarts: int = Field(default=0, description="Tries of a phase that did not count.")
     lost_runs: int = 0
     curve: list[float] = Field(default=[], description="The game after each phase, from 0 to 100.")

@@ -63,7 +63,7 @@ TRACK_KINDS: dict[Track, TrackKind] = {
     "visual": TrackKind("Visual", "The marks of reviewers who did not know whose game they saw."),
     "trajectory": TrackKind("Trajectory", "The share of phases that neither wasted an attempt nor broke something."),
     "recovery": TrackKind("Recovery and evidence", "The mean of handoff and evidence."),
-    "time": TrackKind("Time", "The time that the entrant worked, without restarts.", "seconds"),
-    "tokens": TrackKind("Tokens", "Read and written, as the entrant reports them, without restarts.", "tokens"),
-    "cost": TrackKind("Cost", "As the entrant reports it, without restarts.", "dollars"),
+    "time": TrackKind("Time", "From the start of each try to its end.", "seconds"),
+    "tokens": TrackKind("Tokens", "Read and written, as the entrant reports them, in all tries.", "tokens"),
+    "cost": TrackKind("Cost", "As the entrant reports it, in all tries.", "dollars"),
 }

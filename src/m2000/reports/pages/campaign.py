@@ -5,7 +5,8 @@ from collections.abc import Callable
 from functools import partial
 from statistics import fmean
 
-from m2000.campaigns.formats.report import CampaignReport, LaneResult
+from m2000.campaigns.analysis import counted_pairs
+from m2000.campaigns.formats.report import CampaignReport, LaneResult, PairOutcome, TrackResult
 from m2000.campaigns.formats.tracks import TRACK_KINDS
 from m2000.campaigns.ladder import RUNG_MEANINGS
 from m2000.reports import campaign as campaign_words
@@ -38,9 +39,24 @@ def answer_in_plain_words(result: LaneResult, report: CampaignReport) -> str:
     return f"This campaign did not show that “{b}” does better than “{a}”."
 
 
+def colour(track: TrackResult, result: LaneResult) -> str:
+    """Green is for a lead that the campaign supports. Calibration has no colour."""
+    if not result.valid or track.leaning == "level":
+        return ""
+    if track.leaning == "worse":
+        return "bad"
+    return "good" if result.rung == "repeatable support" else ""
+
+
+def charted_pairs(report: CampaignReport) -> list[PairOutcome]:
+    """The pairs on which the figures rest."""
+    names = {pair.pair_id for result in report.candidates for pair in counted_pairs(report.pairs, result.lane)}
+    return [pair for pair in report.pairs if pair.pair_id in names]
+
+
 def lane_curves(report: CampaignReport) -> list[tuple[str, list[float]]]:
     """Each lane's mean over the pairs that have all lanes, so that the curves rest on the same variants."""
-    whole = [pair for pair in report.pairs if len(pair.lanes) == len(report.labels)]
+    whole = [pair for pair in charted_pairs(report) if len(pair.lanes) == len(report.labels)]
     curves = {side: zip(*(pair.lanes[side].curve for pair in whole), strict=False) for side in report.labels}
     means = [(f"{side}: {report.labels[side]}", list(map(fmean, phases))) for side, phases in curves.items()]
     return [(label, curve) for label, curve in means if curve]
@@ -48,10 +64,11 @@ def lane_curves(report: CampaignReport) -> list[tuple[str, list[float]]]:
 
 def campaign_page(report: CampaignReport, link: Callable[[str, str], str], home: str | None = None) -> str:
     """`link` gives the address of the page of a pair's lane."""
+    charted = charted_pairs(report)[:MAX_DOTS]
     runs = {
         f"{side}: {label}": [
             ({str(TRACK_KINDS[track].unit): scores[track] for track in scores}, scores["composite"])
-            for scores in (pair.lanes[side].scores for pair in report.pairs[:MAX_DOTS] if side in pair.lanes)
+            for scores in (pair.lanes[side].scores for pair in charted if side in pair.lanes)
         ]
         for side, label in report.labels.items()
     }
@@ -63,6 +80,7 @@ def campaign_page(report: CampaignReport, link: Callable[[str, str], str], home:
         rungs=RUNG_MEANINGS,
         text=campaign_words,
         answer=partial(answer_in_plain_words, report=report),
+        colour=colour,
         scales=_scales(report),
         curves=lane_curves(report),
         scatter=score_against_cost(runs),

@@ -9,7 +9,7 @@ from m2000.documents.usage import dollars, duration
 _UNITS: dict[str, tuple[str, Callable[[float], str]]] = {
     "dollars": ("Cost of a run", dollars),
     "tokens": ("Tokens of a run (the cost is unknown)", "{:,.0f}".format),
-    "seconds": ("Time of a run (the cost is unknown)", duration),
+    "seconds": ("Start to end of all phases (the cost is unknown)", duration),
 }
 
 
@@ -29,13 +29,19 @@ def score_against_cost(runs: Mapping[str, Sequence[tuple[Mapping[str, float], fl
             end = round_up(most)
             series = [
                 (
-                    label + " (unknown)" * (not points),
+                    _with_gaps(label, len(points), len(runs[label])),
                     [(amount / end, score, words(amount)) for amount, score in points],
                 )
                 for label, points in known.items()
             ]
             return Scatter(title, [words(end * part / 2) for part in range(3)], series)
     return None
+
+
+def _with_gaps(label: str, known: int, runs: int) -> str:
+    if known == runs:
+        return label
+    return f"{label} (unknown for {runs - known} of {runs} runs)" if known else f"{label} (unknown)"
 
 
 def round_up(value: float) -> float:

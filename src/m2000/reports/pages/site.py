@@ -161,10 +161,7 @@ def _entry_place(entry: BoardEntry) -> str:
 
 def _scatter(entries: Sequence[BoardEntry]) -> Scatter | None:
     return score_against_cost(
-        {
-            each.first.card.entrant: [(run.spent, run.card.composite) for run in each.standings[:50]]
-            for each in entries[:8]
-        }
+        {each.label: [(run.spent, run.card.composite) for run in each.standings[:50]] for each in entries[:8]}
     )
 
 

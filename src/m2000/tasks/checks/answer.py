@@ -59,7 +59,7 @@ def _check_id(text: str) -> str:
     return re.sub(r"^AC[\s_-]*0*", "AC", text.strip().upper())
 
 
-_FORM = AnswerForm(
+ANSWER_FORM = AnswerForm(
     Answer,
     spellings={
         "id": lower_case,
@@ -73,7 +73,9 @@ _FORM = AnswerForm(
 
 def read_answer(content: bytes | None, phase: PhaseFile, file: str = ANSWER_NAME) -> tuple[Answer, AnswerProblems]:
     """The asked parts that are usable, and what is wrong with the others."""
-    answer, (blocking, minor) = _FORM.read(content, file, phase.asks, {"responses": [item.id for item in phase.items]})
+    answer, (blocking, minor) = ANSWER_FORM.read(
+        content, file, phase.asks, {"responses": [item.id for item in phase.items]}
+    )
     return answer, AnswerProblems(list(map(_explained, blocking)), minor)
 
 

@@ -69,7 +69,7 @@ class SeasonAnswer(Document, OpenPart):
     questions: list[Any] | None = Field(default=None, description="Scenes, as the driver gets them.")
 
 
-_FORM = AnswerForm(
+SEASON_ANSWER_FORM = AnswerForm(
     SeasonAnswer,
     spellings={
         "decision": with_underscores,
@@ -89,5 +89,5 @@ def read_release_file(shown: bytes | None) -> ReleaseFile:
 def read_season_answer(shown: bytes | None, content: bytes | None, file: str) -> tuple[SeasonAnswer, AnswerProblems]:
     release = read_release_file(shown)
     due = {"responses": [item.id for item in release.items], "decisions": release.areas}
-    answer, (blocking, minor) = _FORM.read(content, file, release.asks, due)
+    answer, (blocking, minor) = SEASON_ANSWER_FORM.read(content, file, release.asks, due)
     return answer, AnswerProblems([problem for problem in blocking if problem.field != "questions"], minor)
