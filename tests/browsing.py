@@ -44,8 +44,10 @@ def browser():
 def page(browser):
     """Any console message, dialog, failed load or request that leaves this machine fails the test."""
     page, faults = browser.new_context().new_page(), []
-    for event in ("console", "pageerror", "dialog", "requestfailed"):
+    for event in ("console", "pageerror", "dialog"):
         page.on(event, lambda subject: faults.append(subject))
+    # The browser itself gives up a picture that the page has replaced while it was loading.
+    page.on("requestfailed", lambda request: request.failure == "net::ERR_ABORTED" or faults.append(request))
     page.on(
         "request",
         lambda request: request.url.startswith(("file:", "blob:", "http://127.0.0.1:")) or faults.append(request),

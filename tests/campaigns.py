@@ -4,7 +4,7 @@ import shutil
 import sys
 import textwrap
 
-from support import edit, in_process, read
+from support import FLAGS, edit, in_process, read
 from tiny import TINY
 
 from m2000.campaigns.report import campaign_report
@@ -29,7 +29,7 @@ class Experiment:
         edit(self.file, {"lanes.0.files": "A", "lanes.1.files": "B", **seeds, **dict(changes)})
 
     def run(self, *flags):
-        for step in (["freeze"], ["run", "--jobs", "2", *flags]):
+        for step in (["freeze"], ["run", "--jobs", "2", *flags, *FLAGS]):
             self.done = in_process("campaign", step[0], self.file, *step[1:])
             assert self.done.code == 0, self.done.err
         return self

@@ -8,7 +8,7 @@ import textwrap
 from functools import partial
 from pathlib import Path
 
-from support import ROOT, WITH_TINY, edit, read
+from support import FLAGS, ROOT, WITH_TINY, edit, read
 from tiny import TINY
 
 import m2000
@@ -36,7 +36,7 @@ class Trial:
         script.write_text(_PRELUDE + textwrap.dedent(source))
         command = f"sh {shlex.quote(str(script))}"
         self.arguments = ["run", scenario, "--entrant", command, "--label", "trial", "--out", self.out]
-        self.arguments += ["--variant", variant, "--no-capture", *flags]
+        self.arguments += ["--variant", variant, "--no-capture", *flags, *FLAGS]
 
     def finish(self, cli):
         self.done = cli(*self.arguments)

@@ -7,6 +7,8 @@ import pytest
 from campaigns import Experiment
 from support import EXAMPLES, REFERENCE, ROOT, edit, needs_reference, read
 
+from m2000.campaigns.inputs import Inputs
+
 OURS = EXAMPLES / "campaign" / "smoke.json"
 ORIGINAL = REFERENCE / "reference-files/v2/examples/paired-private-pilot.campaign.json"
 
@@ -98,6 +100,7 @@ def test_init_anchors_scripts_draws_seeds_and_overwrites_nothing(cli, tmp_path, 
     (tmp_path / "a.sh").touch()
     arguments = ["campaign", "init", "ab.json", "--baseline", "sh ./a.sh", "--candidate", "true", "--pairs", "3"]
     assert "can never be significant" in cli(*arguments).err
-    assert read("ab.json")["lanes"][0]["entrant"] == f"sh {tmp_path}/a.sh"
+    assert read("ab.json")["lanes"][0]["entrant"] == "sh ${M2000_PRIVATE_1}/a.sh"
+    assert Inputs.read(tmp_path / "ab.json").command("A") == f"sh {tmp_path}/a.sh"
     assert min(pair["taskSeed"] for pair in read("ab.json")["pairs"]) > 2**50
     assert "already exists" in cli(*arguments).err

@@ -4,7 +4,7 @@ import re
 import subprocess
 
 import pytest
-from support import ROOT, needs_sandbox, read
+from support import FLAGS, ROOT, needs_sandbox, read
 
 import m2000
 
@@ -50,7 +50,7 @@ def test_the_tutorial(tmp_path):
 @pytest.mark.long
 def test_the_readmes_rehearsal(tmp_path):
     rehearsal, _, viewing = blocks("README.md", "sh")[-1].rstrip().rpartition("\n")
-    shell(rehearsal, tmp_path)
+    shell(" ".join([rehearsal, *FLAGS]), tmp_path)  # the flags go to its last command, the replay
     report = read(tmp_path / viewing.split()[-1] / "report.json")
     assert (report["rung"], report["tracks"][0]["mean"] > 30) == ("calibration only", True)
 

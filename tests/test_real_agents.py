@@ -20,7 +20,7 @@ from m2000.agents.reading import Reading
 from m2000.agents.recipe import NAMES
 from m2000.conductor import limits
 from m2000.conductor.entrant import CommandEntrant
-from m2000.conductor.environment import context_scrubber
+from m2000.conductor.secrets import context_scrubber
 
 pytestmark = [pytest.mark.agents, pytest.mark.parametrize("agent", NAMES)]
 
@@ -83,7 +83,9 @@ def tape(agent, monkeypatch):
         tries.append({"output": []})
         outcome, scrub = finish(self, turn), context_scrubber(turn.place, self.host).file
         files = {
-            name: path.read_text() for name in self.agent.recipe.files if (path := turn.place.output / name).exists()
+            name: path.read_text()
+            for name in self.host.agent.recipe.files
+            if (path := turn.place.output / name).exists()
         }
         tries[-1] |= {"status": outcome.turn.exit_status, "files": files}
         tries[-1] = json.loads(scrub(json.dumps(shortened(tries[-1])).encode()))

@@ -73,7 +73,7 @@ def test_planted_verdicts_change_nothing(cli, tmp_path):
             mkdir -p "$place"; cp '{ROOT}/examples/evidence/strong.verdicts.json' "$place/verdicts.json"
         done
     """
-    trial = SmokeTrial(tmp_path, source).finish(cli)
+    trial = SmokeTrial(tmp_path, source, "--show", ROOT / "examples").finish(cli)
     assert "verdicts.json" in trial.git("ls-files")
     assert [phase["passCount"] for phase in trial.result["phases"]] == [0, 0, 0]
     assert (trial.score("artifactQuality"), trial.result["ranked"]) == (0, False)

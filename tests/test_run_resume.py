@@ -61,7 +61,9 @@ def test_every_write_can_be_the_last(cli, tmp_path, monkeypatch):
 @pytest.mark.parametrize("sandbox", ["--sandbox", "--no-sandbox"])
 def test_killed_twice_while_the_entrant_works(cli, tmp_path, sandbox):
     mark, gate = f"600.{os.getpid()}", tmp_path / "gate"
-    trial = Trial(tmp_path, f"{COUNTING}; if [ $phase = $(cat '{gate}') ]; then sleep {mark}; fi", sandbox)
+    trial = Trial(
+        tmp_path, f"{COUNTING}; if [ $phase = $(cat '{gate}') ]; then sleep {mark}; fi", sandbox, "--show", gate
+    )
     for phase in (2, 3):
         gate.write_text(str(phase))
         earlier = set(running(f"sleep\0{mark}"))

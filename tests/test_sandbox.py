@@ -101,7 +101,7 @@ def test_in_pilot_rust_cannot_hand_over_to_the_practice_game(cli, tmp_path):
     assert "game-unplayable" in Trial(tmp_path, "true", "--start-from", game, scenario="pilot").finish(cli).codes()
 
 
-def test_an_entrant_has_the_network_and_no_secrets(cli, tmp_path, port):
+def test_an_entrant_has_its_own_folders_and_nothing_of_the_operators(cli, tmp_path, port):
     (bank := tmp_path / "bank.json").write_bytes((DATA / "bank.json").read_bytes())
     (lane := tmp_path / "other-lane").mkdir()
     (cache_folder() / "verdicts").mkdir(parents=True, exist_ok=True)
@@ -111,7 +111,8 @@ def test_an_entrant_has_the_network_and_no_secrets(cli, tmp_path, port):
         "network": f"connect({port})",
         "read machine": f"read({str(tmp_path / 'open')!r})",
         "write own": "[write(os.environ.get(place, '.') + '/note') for place in ('HOME', 'TMPDIR', 'none')]",
-        "write machine": f"write({str(tmp_path / 'open')!r})",
+        "write machine": f"open({str(tmp_path / 'open')!r}, 'r+')",
+        "write what is shown": f"write({str(tmp_path / 'probe' / 'note')!r})",
         "run folder": f"read({str(tmp_path / 'run' / 'record.json')!r})",
         "bank": f"read({str(bank)!r})",
         "key": "read('../../../secrets.json')",
@@ -120,9 +121,10 @@ def test_an_entrant_has_the_network_and_no_secrets(cli, tmp_path, port):
         "other lane": f"read({str(lane / 'note')!r})",
         "see the test": f"read('/proc/{os.getpid()}/cmdline')",
     }
-    source, flags = shlex.join(probe(tmp_path, attempts)), ["--bank", bank, "--hide", lane]
+    source = shlex.join(probe(tmp_path / "probe", attempts))
+    flags = ["--bank", bank, "--show", tmp_path / "probe", "--show", lane, "--hide", lane]
     confined = SmokeTrial(tmp_path, source, *flags).finish(cli)
-    assert allowed(confined.said(2)) == {"network", "read machine", "write own"}
+    assert allowed(confined.said(2)) == {"write own"}
     assert all(phase["turn"]["sandboxed"] for phase in confined.record["phases"])
     assert not (state_folder() / "runs" / confined.record["runId"]).exists()
     confined.out.rename(tmp_path / "first")

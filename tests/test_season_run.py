@@ -73,13 +73,14 @@ def test_a_replay_catches_forged_verdicts_and_easier_scenes(demo, cli, tmp_path)
 @needs_sandbox
 @pytest.mark.long
 def test_killed_and_resumed_with_replies_trouble_and_no_sight_of_the_package(cli, tmp_path):
-    package, mark, gate = Path(m2000.__file__).parent, f"600.{os.getpid()}", tmp_path / "gate"
+    package, mark, gate = Path(m2000.__file__).parent, f"600.{os.getpid()}", tmp_path / "gates/gate"
+    gate.parent.mkdir()
     source = f"""
     ls {package} {ROOT}/.git/objects; python3 -c 'import m2000.tasks.season' 2> /dev/null && echo imported
     [ -e {gate} ] && grep -q 'release 2 of' .m2000/prompt.md && sleep {mark}
     sed -i 's/        print/        assert scene["skier"]["y"] % 30\\n        print/' game.py
     {ASKING}"""
-    trial = Trial(tmp_path, source, scenario=small_season(tmp_path))
+    trial = Trial(tmp_path, source, "--show", gate.parent, scenario=small_season(tmp_path))
     gate.touch()
     with trial.spawn() as process:
         wait_until(lambda: running(f"sleep\0{mark}"))

@@ -170,7 +170,8 @@ def test_an_entrant_past_the_limits_ends_its_run_under_a_cap(tmp_path):
 )
 def test_a_large_answer_within_the_limit_counts(cli, tmp_path, filler):
     (tmp_path / "answer").write_text(f'{{"claims": {{"passing": []}}, "note": {filler}}}', encoding="utf-8")
-    assert SmokeTrial(tmp_path, f"cp {tmp_path}/answer .m2000/answer.json").finish(cli).score("evidenceReplay") == 100
+    trial = SmokeTrial(tmp_path, f"cp {tmp_path}/answer .m2000/answer.json", "--show", tmp_path / "answer")
+    assert trial.finish(cli).score("evidenceReplay") == 100
 
 
 @pytest.mark.long

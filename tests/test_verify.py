@@ -6,12 +6,11 @@ import shutil
 import subprocess
 
 import pytest
-from entrants import GOLDEN, SmokeTrial, Trial, contents, cover_up
+from entrants import GOLDEN, SmokeTrial, contents, cover_up
 from games import script_game
 from support import FLAGS, edit, in_process, read, write
 
 import m2000
-from m2000.cli import isolation
 from m2000.system.digests import file_digest
 from m2000.tasks.checks.judgement import Judgement
 from m2000.tasks.checks.verdicts import tally
@@ -163,16 +162,6 @@ def test_paths_cannot_leave_the_folder(cli, gameless, name):
     write(gameless / "record.json", record)
     done = cli("verify", gameless, *FLAGS)
     assert (done.code, "evidence" in done.err) == (2, True)
-
-
-def test_without_bubblewrap_run_goes_on_and_verify_refuses(cli, tmp_path, monkeypatch):
-    monkeypatch.setattr(isolation, "why_missing", lambda: "bubblewrap is not installed")
-    trial = Trial(tmp_path, "true").finish(cli)
-    assert "without a sandbox" in trial.done.err
-    assert not any(phase["turn"]["sandboxed"] or phase["judgeSandboxed"] for phase in trial.record["phases"])
-    refused = cli("verify", trial.out)
-    assert (refused.code, "--no-sandbox" in refused.err) == (2, True)
-    assert cli("verify", trial.out, "--no-sandbox").code == 0
 
 
 @pytest.mark.long

@@ -4,6 +4,7 @@ import csv
 import json
 import os
 import re
+import shutil
 import subprocess
 from contextlib import contextmanager
 from http.client import HTTPConnection
@@ -12,7 +13,8 @@ from urllib.parse import urlsplit
 
 import pytest
 from campaigns import Experiment
-from support import FLAGS, ROOT, WITH_TINY, in_process, read
+from entrants import contents
+from support import FLAGS, ROOT, WITH_TINY, in_process, read, write
 from tiny import COPYING, TINY
 
 from m2000.agents.reading import Reading
@@ -114,3 +116,30 @@ print([TrajectoryValidator().validate(file) for file in glob.glob("atif/*/*.json
 def test_the_real_packages_read_the_exports(exported):
     said = subprocess.check_output([Path(os.environ["M2000_FORMATS"], "bin/python"), "-c", READING], cwd=exported)
     assert said.decode().splitlines() == ["6 1.5 bool", "success 0.0 False", "success 100.0 True", "6"]
+
+
+def test_no_key_is_given_out_while_a_lane_of_the_pair_is_to_be_played(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("one", "two"):
+        write(Path(name, "AGENTS.md"), name)
+    cli("compare", TINY, "--by-hand", "--with", "one", "--with", "two", "--pairs", 1, "--out", "c", "--no-capture")
+    variant = str(read("c/campaign.json")["pairs"][0]["taskSeed"])
+
+    def given_out():
+        """After each command's exit status, whether any of them gave the variant away."""
+        commands = [["export", "c", "--to", kind, "--out", f"out/{kind}"] for kind in ("csv", "inspect", "atif")]
+        commands += [["export", "c/runs/pair-1/A", "--to", "inspect", "--out", "out/one"], ["results", "add", "c"]]
+        commands += [["results", "add", "c/runs/pair-1/A", "--no-verify"], ["results", "render", "--site", "out/site"]]
+        codes = [cli(*command).code for command in commands]
+        with viewing("c/runs/pair-1/A") as run, viewing("c") as campaign:
+            pages = [run(), run("record.json"), campaign()]
+            pages += map(campaign, re.findall(r'href="(runs/[^"]+)"', pages[-1]))
+        return codes, variant in str(pages), variant in str(contents("out"))
+
+    for _ in range(6):
+        cli("campaign", "submit", "c")
+    assert given_out() == ([0, 2, 2, 2, 0, 2, 0], False, False)
+    for _ in range(3):
+        cli("campaign", "submit", "c")
+    shutil.rmtree("out")
+    assert given_out() == ([0] * 7, True, True)

@@ -1,10 +1,10 @@
 """Which runs of a frozen campaign are due, and the job for each. Only its holder writes to the store."""
 
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import dataclass, replace
+from itertools import groupby, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,14 +17,16 @@ from m2000.campaigns.job import Job, behaviour_of, pack
 from m2000.campaigns.lock import FrozenCampaign, read_lock
 from m2000.campaigns.parity import scores_differently
 from m2000.campaigns.report import outcomes
-from m2000.campaigns.store import Store, evidence_digest
+from m2000.campaigns.store import OWN_FILES, Store, evidence_digest
 from m2000.conductor.folder import RunFolder
 from m2000.conductor.limits import RETRIES
 from m2000.conductor.setup import describe_entrant
 from m2000.documents.problems import bad_input
 from m2000.system.archives import archive_of
 from m2000.system.files import protect_from_git
+from m2000.system.folders import entries_in
 from m2000.system.locks import locked
+from m2000.system.network import Server
 from m2000.system.processes import new_job
 from m2000.tasks.table import SCENARIO_NAMES, TASKS
 from m2000.visual.plan import SEEDS, CapturePlan
@@ -49,6 +51,8 @@ class RunOptions(NamedTuple):
     max_cost: float | None = None
     home_from: Path | None = None
     pictures: bool = False
+    shown: Sequence[Path] = ()
+    servers: Sequence[Server] = ()
 
 
 def lane_runs(frozen: FrozenCampaign, store: Store) -> Iterator[LaneRun]:
@@ -87,6 +91,7 @@ class Agenda:
 
     def __post_init__(self) -> None:
         self.frozen, self._rescored = read_lock(self.file), list[str]()
+        self._due: dict[str, list[LaneRun]] = {}
 
     @contextmanager
     def held(self, wait: bool = False) -> Iterator[list[LaneRun]]:
@@ -96,7 +101,7 @@ class Agenda:
                 raise bad_input(self.store.path, "already exists and is no campaign's", "Choose a new folder")
             inputs = Inputs.read(self.file, self.frozen.lock)
             (self.store.path / "receipts").mkdir(exist_ok=True)
-            protect_from_git(self.store.path)
+            protect_from_git(self.store.path, OWN_FILES)
             finished = [run for run in lane_runs(self.frozen, self.store) if run.entry.evidence]
             for run in finished:
                 self.store.settle(run.pair.pair_id, run.side)
@@ -105,6 +110,7 @@ class Agenda:
                 elif not archive_of(self.store.place(run.pair.pair_id, run.side)):
                     self.stored(self.folder(run), run.pair.pair_id, run.side)
             if self.due():
+                inputs.require_private_parts()
                 intact = (self.folder(r) for r in finished if evidence_digest(self.folder(r)) == r.entry.evidence)
                 if any(map(scores_differently, islice(intact, RESCORED_RUNS))):
                     self._rescored = ["m2000 no longer gives the campaign's earlier runs their scores"]
@@ -116,31 +122,34 @@ class Agenda:
         return self.store.run(run.pair.pair_id, run.side)
 
     def due(self, by_hand: bool | None = None) -> list[LaneRun]:
-        return [
-            run
-            for run in needed_runs(self.frozen, self.store)[0]
-            if not run.entry.evidence
-            and not self.folder(run).path.exists()
-            and by_hand in (None, self.frozen.campaign.lane(run.side).by_hand)
-        ]
+        needed = needed_runs(self.frozen, self.store)[0]
+        due = [run for run in needed if not run.entry.evidence and not self.folder(run).path.exists()]
+        self._due = {pair: list(runs) for pair, runs in groupby(due, lambda run: run.pair.pair_id)}
+        return [run for run in due if by_hand in (None, self.frozen.campaign.lane(run.side).by_hand)]
 
     def note(self, run: LaneRun, starts: bool = False, was_lost: bool = False) -> tuple[LaneRun, Inputs]:
         """The inputs are read again each time, so that an edit that is undone later still leaves its trace."""
         inputs, entry = Inputs.read(self.file, self.frozen.lock), run.entry
         faults = sorted({*entry.faults, *(f"{reason}, before this run" for reason in self._drift(inputs))})
         counts = {"starts": entry.starts + starts, "lost": entry.lost + was_lost, "faults": faults}
-        self.store.note(run.pair.pair_id, self.frozen.digest, run.side, entry := entry.model_copy(update=counts))
+        waiting = {other.side: other.entry for other in self._due.get(run.pair.pair_id, ())}
+        entry = entry.model_copy(update=counts)
+        self.store.note(run.pair.pair_id, self.frozen.digest, run.side, entry, waiting)
         return run._replace(entry=entry), inputs
 
     def begin(self, run: LaneRun, is_held: bool, allowance: float | None = None) -> tuple[LaneRun, Job]:
         run, inputs = self.note(run, starts=True, was_lost=bool(run.entry.starts) and not is_held)
         campaign, own, agent = inputs.campaign, inputs.folders(run.side), inputs.agent(run.side)
-        lane, visual, seconds = campaign.lane(run.side), campaign.visual_track, campaign.controls.phase_seconds
-        command = agent.identity if agent else lane.entrant
-        hidden = [*inputs.secrets, self.store.path, *(p for s in campaign.sides for p in inputs.folders(s).values())]
+        lane, visual, seconds = inputs.lane(run.side), campaign.visual_track, campaign.controls.phase_seconds
+        # The record knows the command as it is published, so that a run goes on after its key was renewed.
+        public = campaign.lane(run.side)
+        identity = replace(agent, arguments=public.agent_args).identity if agent else public.entrant
+        private_files = inputs.find_private_files() if inputs.private_files is None else inputs.private_files
         # Runs of the first release all state their limit, and the runs of a pair must agree in that.
         usual = seconds == inputs.scenario.phase_seconds and campaign.decision_rules.test != "sign"
-        folders = ({"homeFrom": self.options.home_from} if self.options.home_from else {}) | own
+        folders = {field: inputs.lane_files[name] for field, name in lane.folders().items()}
+        if self.options.home_from and not lane.home_from:
+            folders["homeFrom"] = entries_in(self.options.home_from, follow_links=True)
         picture = CapturePlan(fixed_seeds=[SEEDS[0]]) if self.options.pictures else None
         return run, Job(
             id=run.entry.job,
@@ -150,20 +159,23 @@ class Agenda:
             bank=inputs.bank.given() if inputs.bank else None,
             built_in=campaign.scenario in SCENARIO_NAMES,
             public_bank=not campaign.bank,
-            entrant=describe_entrant(lane.label, lane.process_type, command, own.get("startingFiles"), lane.scripted),
+            entrant=describe_entrant(lane.label, lane.process_type, identity, own.get("startingFiles"), lane.scripted),
             variant=str(run.pair.task_seed),
             phase_timeout=None if usual else seconds,
             scoring=min(self.frozen.lock.versions.scoring, inputs.task.versions.scoring),
-            command=command or "",
+            command=lane.entrant or "",
             recipe=agent.recipe.given() if agent else None,
             model=lane.model,
             arguments=lane.agent_args,
             settings=lane.env,
             retries=self.options.retries,
             allowance=allowance,
-            folders={field: pack(folder) for field, folder in folders.items()},
+            folders={field: pack(entries) for field, entries in folders.items()},
             pass_env=[] if lane.by_hand else campaign.controls.pass_env,
-            hidden=[str(path.resolve()) for path in hidden],
+            hidden=[str(path.resolve()) for path in inputs.hidden(self.store.path)],
+            shown=[str(path.absolute()) for path in self.options.shown],
+            servers=list(map(str, self.options.servers)),
+            private_files=list(private_files.get(lane.starting_files or "", ())),
             sandboxed=self.options.sandboxed,
             capture=visual.plan if visual.enabled else picture,
             reviewed=visual.enabled,

@@ -33,6 +33,7 @@ def hand_out(agenda: Agenda, at_once: int) -> list[HandedOut]:
     waiting = [run for run in agenda.due(by_hand=True) if str(run) not in map(str, runs)]
     for run in waiting[: max(at_once - len(runs), 0)]:
         run, job = agenda.begin(run, is_held=False)
+        job_folder(job.id).mkdir(mode=0o700, parents=True, exist_ok=True)
         write_atomic(job_folder(job.id) / JOB_FILE, json.dumps(job.model_dump()))
         runs.append(run)
     return [HandedOut(run, _opened(agenda, run)) for run in runs]
@@ -65,6 +66,7 @@ def _opened(agenda: Agenda, run: LaneRun) -> Status:
     """It also finishes a start or a submit that was cut short."""
     _, setup, host = unpacked(job_folder(run.entry.job))
     folder = _folder(run)
-    if not (folder.path / RECORD).exists() or not (current := folder.record().current) or current.turn:
+    current = folder.record().current if (folder.path / RECORD).exists() else None
+    if not current or current.turn or run_status(folder, setup.task).lost:
         start(folder, setup, host, agenda.say)
     return run_status(folder, setup.task)

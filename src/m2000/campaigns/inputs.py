@@ -2,7 +2,8 @@
 
 import json
 import os
-from collections.abc import Iterator, Sequence
+import shlex
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
@@ -11,21 +12,25 @@ from typing import Any, Literal
 
 from m2000.agents.recipe import NAMES, Agent, find_recipe
 from m2000.campaigns.draft import unresolved
-from m2000.campaigns.formats.campaign import Campaign
+from m2000.campaigns.formats.campaign import Campaign, Lane
 from m2000.campaigns.formats.lock import Lock, versions_digest
 from m2000.campaigns.formats.shared import Side
-from m2000.conductor.command import paths_in, require_program
+from m2000.campaigns.private import PrivateValues, changed_texts, lane_secrets, markers_in, private_folder
+from m2000.conductor.command import paths_in, require_program, written_paths
+from m2000.conductor.private_files import private_names
 from m2000.conductor.scenario import ConductedScenario
 from m2000.conductor.task import Task
 from m2000.documents.base import Document
 from m2000.documents.digests import digest
 from m2000.documents.loader import load, load_data
 from m2000.documents.problems import InputError, Problem, bad_input, field_path
-from m2000.system.digests import file_digest, files_in, folder_digest
+from m2000.system.digests import file_digest, files_in
 from m2000.system.files import is_inside
+from m2000.system.folders import Entries, Entry, entries_digest, entries_in, lies_under, with_parents
 from m2000.tasks.table import SCENARIO_NAMES, bank_for, find_scenario, read_scenario, task_for
 
 MAX_LANE_BYTES = 256 * 2**20
+ORIGINALS = "originals.json"
 CHANGED = "changed after the freeze"
 UNDO = "Undo the change, or copy the file to a new name and start a new campaign"
 
@@ -38,6 +43,8 @@ class Inputs:
     campaign: Campaign
     scenario: ConductedScenario
     bank: Document | None
+    private_files: Mapping[str, Sequence[str]] | None
+    """By lane folder. None for a lock before 0.3.0, which froze no linked folders and kept nothing private."""
 
     @classmethod
     def read(cls, file: Path, lock: Lock | None = None) -> "Inputs":
@@ -61,9 +68,9 @@ class Inputs:
         if scenario.attempts > campaign.controls.attempt_cap:
             message = f"is below the scenario's {scenario.attempts} attempts"
             raise bad_input(file, message, "Raise it", "controls.attemptCap")
-        inputs = cls(file, campaign, scenario, bank)
-        for folder in (folder for side in campaign.sides for folder in inputs.folders(side).values()):
-            check_lane_folder(folder, inputs.secrets)
+        inputs = cls(file, campaign, scenario, bank, lock.private_files if lock else {})
+        for name, entries in inputs.lane_files.items():
+            check_lane_folder(file.parent / name, entries, inputs.secrets)
         return inputs
 
     @property
@@ -83,16 +90,76 @@ class Inputs:
     def folders(self, side: Side) -> dict[str, Path]:
         return {field: self.file.parent / name for field, name in self.campaign.lane(side).folders().items()}
 
+    @cached_property
+    def lane_files(self) -> dict[str, Entries]:
+        """All that the lanes are given, by the folders' names in the campaign."""
+        found = {}
+        for name in {name for side in self.campaign.sides for name in self.campaign.lane(side).folders().values()}:
+            if not (folder := self.file.parent / name).is_dir():
+                raise bad_input(folder, "is not a folder of one lane's own files", "Name a folder")
+            found[name] = self._entries(folder)
+            if self.campaign.private_id and (kept := private_folder(self.campaign.private_id) / name).is_dir():
+                found[name] |= entries_in(kept)
+        return found
+
+    def _entries(self, folder: Path) -> Entries:
+        if self.private_files is None:
+            return {name: Entry(path) for name, path in files_in(folder).items()}
+        return entries_in(folder)
+
+    def find_private_files(self) -> dict[str, list[str]]:
+        secrets = lane_secrets(self.campaign, self._values, self.file.parent)
+        return {name: private_names(self.file.parent / name, secrets) for name in sorted(self.lane_files)}
+
+    def hidden(self, store: Path) -> list[Path]:
+        """What no entrant may see: the keys, the runs, the lanes' folders, and those of which they are copies."""
+        paths = [*self.secrets, store, *(self.file.parent / name for name in self.lane_files)]
+        if self.campaign.private_id and (file := private_folder(self.campaign.private_id) / ORIGINALS).is_file():
+            paths += map(Path, json.loads(file.read_bytes()))
+        return paths
+
+    @cached_property
+    def _values(self) -> PrivateValues:
+        return PrivateValues.of(self.campaign)
+
+    def lane(self, side: Side) -> Lane:
+        """With its private values."""
+        return changed_texts(self.campaign.lane(side), self._values.reveal)
+
     def agent(self, side: Side) -> Agent | None:
-        lane = self.campaign.lane(side)
-        return Agent(find_recipe(lane.agent, self.file.parent), lane.model, lane.agent_args) if lane.agent else None
+        if not (lane := self.lane(side)).agent:
+            return None
+        recipe = find_recipe(lane.agent, self.file.parent)
+        texts = {name: text for name in ("program", "version", "command") if (text := getattr(recipe, name))}
+        revealed = recipe.model_copy(update={name: self._values.reveal(text) for name, text in texts.items()})
+        return Agent(revealed, lane.model, lane.agent_args)
+
+    def command(self, side: Side) -> str:
+        return agent.command if (agent := self.agent(side)) else self.lane(side).entrant or ""
+
+    def require_private_parts(self) -> None:
+        """No run may begin without them, since it would not test what the campaign says."""
+        problems, elsewhere = [], "which is kept only on the machine that wrote the campaign"
+        for side in self.campaign.sides:
+            for name in dict.fromkeys(markers_in(" ".join([self.command(side), *self.lane(side).env.values()]))):
+                message = f"needs the secret or the folder ${{{name}}}, {elsewhere}"
+                problems.append(Problem(os.fspath(self.file), f"lane {side}", message, f"Export it as {name}"))
+        for folder, names in (self.private_files or {}).items():
+            present = with_parents(self.lane_files.get(folder, ()))
+            if absent := [name for name in names if name not in present]:
+                remedy = "Repeat the `m2000 compare` that began it, or put that file there"
+                problems.append(
+                    Problem(os.fspath(self.file.parent / folder), "", f"lacks {absent[0]}, {elsewhere}", remedy)
+                )
+        if problems:
+            raise InputError(problems)
 
     def command_problems(self) -> Iterator[Problem]:
         """Why the lanes' own commands cannot start on this machine."""
         for side in self.campaign.sides:
-            command, starting_files = self.campaign.lane(side).entrant, self.folders(side).get("startingFiles")
+            command, starting_files = self.lane(side).entrant, self.folders(side).get("startingFiles")
             try:
-                if command:
+                if command and not markers_in(command):
                     require_program(command, starting_files, f"lane {side}")
             except InputError as error:
                 for problem in error.problems:
@@ -104,8 +171,8 @@ class Inputs:
         """The lanes that differ in nothing but their names."""
 
         def substance(side: Side) -> object:
-            lane, folders = self.campaign.lane(side), self.folders(side)
-            given = {field: folder_digest(folder) for field, folder in folders.items() if files_in(folder)}
+            lane, files = self.lane(side), self.lane_files
+            given = {field: entries_digest(files[name]) for field, name in lane.folders().items() if files[name]}
             return lane.entrant, self.agent(side), lane.env, given, lane.by_hand and lane.label
 
         pairs = combinations({side: substance(side) for side in self.campaign.sides}.items(), 2)
@@ -124,33 +191,62 @@ class Inputs:
             **({"bank": self.bank.content_digest()} if self.bank else {}),
         }
         for side in self.campaign.sides:
-            found |= {f"lane:{side}:{field}": folder_digest(folder) for field, folder in self.folders(side).items()}
-            lane, agent = self.campaign.lane(side), self.agent(side)
-            if agent and lane.agent not in NAMES:
-                found[f"recipe:{side}"] = agent.recipe.content_digest()
-            for path in paths_in(agent.command if agent else lane.entrant or ""):
+            lane, command = self.campaign.lane(side), self.command(side)
+            for field, name in lane.folders().items():
+                found |= self._folder_digests(f"{side}:{field}", name, self.lane_files[name])
+            if lane.agent and lane.agent not in NAMES:
+                found[f"recipe:{side}"] = find_recipe(lane.agent, self.file.parent).content_digest()
+            for path in set(paths_in(command)) - set(written_paths(command)):
                 if path.is_file() and os.access(path, os.R_OK):
-                    found[f"command:{side}:{digest(os.fsencode(path))[7:11]}:{path.name}"] = _named_digest(path)
-        return found
+                    found[self._command_id(side, path)] = _named_digest(path)
+        return dict(sorted(found.items()))
+
+    def _folder_digests(self, place: str, name: str, entries: Entries, unix_line_ends: bool = False) -> dict[str, str]:
+        names = set((self.private_files or {}).get(name, ()))
+        private = {inner: entry for inner, entry in entries.items() if lies_under(inner, names)}
+        public = {inner: entry for inner, entry in entries.items() if inner not in private}
+        found = {f"lane:{place}": entries_digest(public, unix_line_ends)}
+        return found | {f"private:{place}": entries_digest(private)} if names else found
+
+    def _command_id(self, side: Side, path: Path) -> str:
+        return f"command:{side}:{digest(os.fsencode(self._values.with_markers(str(path))))[7:11]}:{path.name}"
+
+    def is_frozen_copy(self, source: Path, name: str, lock: Lock) -> bool:
+        """Whether `source` holds what was frozen as the starting files `name`."""
+        sides = [side for side in self.campaign.sides if self.campaign.lane(side).starting_files == name]
+        found = self._folder_digests(f"{''.join(sides)}:startingFiles", name, self._entries(source))
+        return found.items() <= lock.digests.items()
 
     def drift(self, lock: Lock, elsewhere: bool = False) -> list[str]:
         """How the operator's files differ from the lock. No upgrade of m2000 changes the answer.
 
-        A report may be made `elsewhere`, on a machine without the files that a command names by full path.
+        A report may be made `elsewhere`, on a machine without the private files and those that a command names.
         """
         now, frozen = _parts(self.campaign), _parts(lock.campaign)
         changed = [part for part in frozen | now if now.get(part) != frozen.get(part)]
         found = {**self.digests, "versions": versions_digest(lock.versions)}
+        # Earlier locks froze a command's log too, and found fewer of its files.
+        excused = {
+            self._command_id(side, path) for side in self.campaign.sides for path in written_paths(self.command(side))
+        }
+        if lock.private_files is None:
+            excused |= {name for name in found.keys() - lock.digests.keys() if name.startswith("command:")}
+        if elsewhere:
+            excused |= {name for name in lock.digests.keys() - found.keys() if name.startswith("command:")}
+            excused |= {name for name in found if name.startswith("private:")}
         for name in lock.digests | found:
-            absent = elsewhere and name.startswith("command:") and name not in found
-            if found.get(name) != lock.digests.get(name) and not absent:
+            if found.get(name) != lock.digests.get(name) and name not in excused:
                 changed += [] if elsewhere and self._only_line_ends_differ(name, lock) else [_words(name)]
         return [f"{subject} {CHANGED}" for subject in changed]
 
     def _only_line_ends_differ(self, name: str, lock: Lock) -> bool:
         """As they do in a clone that converts them."""
-        folders = {f"lane:{s}:{field}": path for s in self.campaign.sides for field, path in self.folders(s).items()}
-        return name in folders and folder_digest(folders[name], unix_line_ends=True) == lock.digests.get(name)
+        lanes = map(self.campaign.lane, self.campaign.sides)
+        folders = {f"lane:{lane.lane_id}:{field}": folder for lane in lanes for field, folder in lane.folders().items()}
+        if not (folder := folders.get(name)):
+            return False
+        found = self._folder_digests(name.removeprefix("lane:"), folder, self.lane_files[folder], unix_line_ends=True)
+        return found[name] == lock.digests.get(name)
 
     def changed_behaviour(self, lock: Lock) -> list[str]:
         """How this release would conduct a run differently. It is asked only when a run starts."""
@@ -172,11 +268,22 @@ def _words(name: str) -> str:
     match name.split(":", 3):
         case ["lane", side, field]:
             return f"the {field} folder of lane {side}"
+        case ["private", side, field]:
+            return f"a private file in the {field} folder of lane {side}"
         case ["recipe", side]:
             return f"the recipe of lane {side}"
         case ["command", side, _, file]:
             return f"a file in the command of lane {side} ({file})"
     return {"bank": "the item bank", "versions": "the lock"}.get(name, f"the {name}")
+
+
+def faults_of_logs(campaign: Campaign) -> list[str]:
+    """What release 0.2.0 wrongly wrote into a receipt when a file that a command writes to had grown."""
+    return [
+        f"{_words(f'command:{lane.lane_id}::{path.name}')} {CHANGED}, before this run"
+        for lane in campaign.lanes
+        for path in written_paths(shlex.join(lane.agent_args) if lane.agent else lane.entrant or "")
+    ]
 
 
 def lock_path(file: Path) -> Path:
@@ -188,12 +295,12 @@ def _named_digest(path: Path) -> str:
     return file_digest(path) if 0 < size <= MAX_LANE_BYTES else digest(str(size))
 
 
-def check_lane_folder(folder: Path, secrets: Sequence[Path]) -> None:
-    if not folder.is_dir() or any(is_inside(secret, folder) for secret in secrets):
+def check_lane_folder(folder: Path, entries: Entries, secrets: Sequence[Path]) -> None:
+    if any(is_inside(secret, folder) for secret in secrets):
         raise bad_input(folder, "is not a folder of one lane's own files", "Use one without the campaign's files")
-    files = files_in(folder).values()
-    for path in files:
+    files = [entry.path for entry in entries.values() if entry.is_file]
+    for path in filter(Path.is_symlink, files):
         if not is_inside(path, folder):
-            raise bad_input(path, "is a link that leaves the lane's folder", "Put a copy in its place")
+            raise bad_input(path, "is a link that leaves the folder", "Put a copy in its place")
     if sum(path.stat().st_size for path in files) > MAX_LANE_BYTES:
         raise bad_input(folder, f"holds more than {MAX_LANE_BYTES // 2**20} MiB", "Install large tools on the machine")

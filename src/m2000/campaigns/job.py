@@ -13,23 +13,27 @@ from typing import Any
 
 from m2000.conductor.record import RunEntrant
 from m2000.documents.base import Part
-from m2000.system.digests import files_in
 from m2000.system.faults import BenchmarkFault, CostLimitError, ProviderFault, UnknownCostError
 from m2000.system.files import write_atomic, write_quickly
+from m2000.system.folders import Entries, Entry
 from m2000.system.locks import locked
 from m2000.system.places import state_folder
 from m2000.system.trees import remove
 from m2000.visual.plan import CapturePlan
 
-JOB_FORMAT = 3
+JOB_FORMAT = 4
 
 JOB_FILE, RUN, DONE, PROGRESS, ALLOWANCE = "job.json", "run", "done", "progress.json", "allowance.json"
 LANE_EXITS: dict[int, type[Exception]] = {75: ProviderFault, 76: CostLimitError, 77: UnknownCostError}
 
 
 class PackedFile(Part):
-    base64: str
-    executable: bool
+    """A file, a link, or an empty folder."""
+
+    base64: str = ""
+    executable: bool = False
+    link: str | None = None
+    is_folder: bool = False
 
 
 class Job(Part):
@@ -59,6 +63,9 @@ class Job(Part):
     sandboxed: bool
     capture: CapturePlan | None
     reviewed: bool
+    private_files: list[str] = []
+    shown: list[str] = []
+    servers: list[str] = []
 
 
 class LaneProgress(Part):
@@ -78,11 +85,14 @@ def behaviour_of(task_module: str) -> str:
     return f"job format {JOB_FORMAT}, {import_module(task_module).TASK.versions}"
 
 
-def pack(folder: Path) -> dict[str, PackedFile]:
-    return {
-        name: PackedFile(base64=b64encode(path.read_bytes()).decode(), executable=os.access(path, os.X_OK))
-        for name, path in files_in(folder).items()
-    }
+def pack(entries: Entries) -> dict[str, PackedFile]:
+    return {name: _packed(entry) for name, entry in entries.items()}
+
+
+def _packed(entry: Entry) -> PackedFile:
+    if not entry.is_file:
+        return PackedFile(link=entry.target, is_folder=entry.target is None)
+    return PackedFile(base64=b64encode(entry.path.read_bytes()).decode(), executable=os.access(entry.path, os.X_OK))
 
 
 def job_folder(job: str) -> Path:
@@ -100,6 +110,7 @@ def work(message: str) -> dict[str, bytes]:
         raise BenchmarkFault("the worker has another version of the scorer")
     with locked(folder := job_folder(job.id)):
         if not (folder / DONE).exists():
+            folder.chmod(0o700)  # the job holds the variant, and the lane's secrets
             write_atomic(folder / JOB_FILE, message)
             write_quickly(folder / ALLOWANCE, json.dumps(job.allowance).encode())
             command = [sys.executable, "-P", "-m", "m2000.campaigns.lane", str(folder)]

@@ -14,7 +14,7 @@ from m2000.agents.recipe import Agent, Recipe
 from m2000.campaigns.job import ALLOWANCE, DONE, JOB_FILE, LANE_EXITS, PROGRESS, RUN, Job, LaneProgress
 from m2000.conductor.captures import capture_run
 from m2000.conductor.checkup import prepared
-from m2000.conductor.command import paths_in, require_program
+from m2000.conductor.command import require_program
 from m2000.conductor.conduct import conduct
 from m2000.conductor.environment import passed_values
 from m2000.conductor.folder import RunFolder
@@ -28,6 +28,7 @@ from m2000.documents.problems import InputError
 from m2000.system.faults import BenchmarkFault, CostLimitError
 from m2000.system.files import write_quickly
 from m2000.system.locks import WAIT_LISTENERS, locked
+from m2000.system.network import read_server
 from m2000.system.sandbox import why_missing
 from m2000.system.trees import remove
 
@@ -43,8 +44,13 @@ def _unpack(job: Job, root: Path) -> dict[str, Path]:
         (root / field).mkdir(parents=True)
         for name, packed in files.items():
             (path := root / field / name).parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(b64decode(packed.base64))
-            path.chmod(0o755 if packed.executable else 0o644)
+            if packed.link is not None:
+                path.symlink_to(packed.link)
+            elif packed.is_folder:
+                path.mkdir(exist_ok=True)
+            else:
+                path.write_bytes(b64decode(packed.base64))
+                path.chmod(0o755 if packed.executable else 0o644)
     return {field: root / field for field in job.folders}
 
 
@@ -54,8 +60,6 @@ def unpacked(folder: Path) -> tuple[Job, Setup, Host]:
     if job.sandboxed and (reason := why_missing()):
         raise BenchmarkFault(f"this worker has no sandbox: {reason}. --no-sandbox allows that")
     folders, agent = _unpack(job, folder / "lane"), _agent(job)
-    named = [*paths_in(agent.command if agent else job.command), *filter(None, [files := folders.get("files")])]
-    passed, hidden = passed_values(job.pass_env, agent), list(map(Path, job.hidden))
     task: Task = import_module(job.task_module).TASK
     setup = Setup(
         task,
@@ -68,8 +72,22 @@ def unpacked(folder: Path) -> tuple[Job, Setup, Host]:
         job.built_in,
         job.public_bank,
         job.scoring,
+        job.private_files,
     )
-    return job, setup, Host(job.sandboxed, folders.get("homeFrom"), passed, hidden, named, files, job.settings)
+    host = Host(
+        sandboxed=job.sandboxed,
+        command=agent.command if agent else job.command,
+        agent=agent,
+        settings=job.settings,
+        passed=passed_values(job.pass_env, agent),
+        home_from=folders.get("homeFrom"),
+        lane_files=folders.get("files"),
+        given=[setup.starting_files] if setup.starting_files else [],
+        hidden=list(map(Path, job.hidden)),
+        shown=list(map(Path, job.shown)),
+        servers=list(map(read_server, job.servers)),
+    )
+    return job, setup, host
 
 
 def finish(folder: Path, job: Job, task: Task) -> None:
@@ -110,7 +128,7 @@ def _conduct(folder: Path) -> None:
     job, setup, host = unpacked(folder)
     if not job.recipe:
         require_program(job.command, setup.starting_files, "the entrant")
-    (setup, entrant), reporter = prepared(setup, host, job.command, _agent(job)), _Reporter(folder, setup.task)
+    (setup, entrant), reporter = prepared(setup, host), _Reporter(folder, setup.task)
     WAIT_LISTENERS.append(reporter.say)
     limits = StopRules(job.retries, lambda: json.loads((folder / ALLOWANCE).read_bytes()))
     conduct(RunFolder(folder / RUN), setup, host, replace(entrant, show=reporter.show), reporter.say, limits)

@@ -1,12 +1,14 @@
 """Freezing a campaign, and reading its lock."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from m2000.campaigns.formats.campaign import Campaign
 from m2000.campaigns.formats.lock import Lock, versions_digest
 from m2000.campaigns.inputs import UNDO, Inputs, lock_path
+from m2000.campaigns.private import withhold
 from m2000.campaigns.store import default_out
 from m2000.documents.digests import digest
 from m2000.documents.loader import load, load_bytes
@@ -42,14 +44,19 @@ def read_lock(file: Path) -> FrozenCampaign:
     )
 
 
-def freeze(file: Path, out: Path) -> FrozenCampaign:
-    """A campaign can be frozen again until its first run has begun."""
+def freeze(file: Path, out: Path, private_files: dict[str, list[str]] | None = None) -> FrozenCampaign:
+    """A campaign can be frozen again until its first run has begun. Its private values are first taken out of it."""
     if lock_path(file).exists() and (out / "receipts").exists():
         frozen = read_lock(file)
         if drift := Inputs.read(file, frozen.lock).drift(frozen.lock):
             raise bad_input(file, f"has runs already, and {'; '.join(drift)}", UNDO)
         return frozen
     inputs = Inputs.read(file)
+    if (public := withhold(inputs.campaign, file.parent)) is not inputs.campaign:
+        write_atomic(file, public.to_json())
+        inputs = Inputs.read(file)
+    private_files = inputs.find_private_files() if private_files is None else private_files
+    inputs = replace(inputs, private_files=private_files)
     lock = Lock(
         schema_version="2000m.v2.campaign-lock.v2",
         scorer=WRITER,
@@ -57,6 +64,7 @@ def freeze(file: Path, out: Path) -> FrozenCampaign:
         digests=inputs.digests | {"versions": versions_digest(inputs.task.versions)},
         built_in=inputs.built_in,
         campaign=inputs.campaign,
+        private_files=private_files,
     )
     write_atomic(lock_path(file), lock.to_json())
     return read_lock(file)

@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from statistics import fmean
+from typing import NamedTuple
 
 from m2000.campaigns.formats.campaign import Pair
 from m2000.campaigns.formats.lock import LaneEntry
@@ -22,10 +23,17 @@ from m2000.documents.problems import InputError
 from m2000.tasks.table import load_run, task_for
 
 
-def pair_outcomes(
-    store: Store, lock: str, drift: Sequence[str], sides: Sequence[Side], pairs: Sequence[Pair]
-) -> list[PairOutcome]:
-    return [_outcome(store, lock, drift, sides, pair) for pair in pairs]
+class Terms(NamedTuple):
+    """What holds for all pairs. `excused` are faults that a receipt may name, and that are none."""
+
+    lock: str
+    sides: Sequence[Side]
+    drift: Sequence[str]
+    excused: Sequence[str]
+
+
+def pair_outcomes(store: Store, terms: Terms, pairs: Sequence[Pair]) -> list[PairOutcome]:
+    return [_outcome(store, terms, pair) for pair in pairs]
 
 
 def worst(statuses: Iterable[PairStatus]) -> PairStatus:
@@ -33,14 +41,15 @@ def worst(statuses: Iterable[PairStatus]) -> PairStatus:
     return min(statuses, key=order.index)
 
 
-def _outcome(store: Store, lock: str, drift: Sequence[str], sides: Sequence[Side], pair: Pair) -> PairOutcome:
+def _outcome(store: Store, terms: Terms, pair: Pair) -> PairOutcome:
+    lock, sides, drift, excused = terms
     receipt, shared = store.receipt(pair.pair_id), list(drift)
     runs, lanes, own, unfinished = dict[Side, FinishedRun](), dict[Side, LaneOutcome](), {}, set[Side]()
     if receipt and receipt.lock != lock:
         shared.append("the campaign was frozen again after this pair began")
     for side in sides:
         entry, folder = receipt.lanes.get(side) if receipt else None, store.run(pair.pair_id, side)
-        faults = [*entry.faults] if entry else []
+        faults = [fault for fault in entry.faults if fault not in excused] if entry else []
         if not os.path.exists(folder.path):
             unfinished |= set() if entry and entry.evidence else {side}
             faults += ["its run was deleted, and one side cannot be run again"] if entry and entry.evidence else []

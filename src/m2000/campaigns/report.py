@@ -12,10 +12,10 @@ from m2000.campaigns.formats.lock import Lock
 from m2000.campaigns.formats.report import CampaignReport, LaneResult, PairOutcome, PairStatus, Rung
 from m2000.campaigns.formats.shared import Side
 from m2000.campaigns.formats.tracks import Track
-from m2000.campaigns.inputs import Inputs
+from m2000.campaigns.inputs import Inputs, faults_of_logs
 from m2000.campaigns.ladder import Claim, Grounds, choose_rung
 from m2000.campaigns.lock import FrozenCampaign, read_lock
-from m2000.campaigns.outcomes import pair_outcomes, worst
+from m2000.campaigns.outcomes import Terms, pair_outcomes, worst
 from m2000.campaigns.review import BlindReview, VisualMarks
 from m2000.campaigns.sentence import failures, sentence
 from m2000.campaigns.store import Store
@@ -65,7 +65,8 @@ def campaign_report(file: Path, store: Store) -> CampaignReport:
 
 
 def outcomes(frozen: FrozenCampaign, store: Store, drift: Sequence[str] = ()) -> list[PairOutcome]:
-    pairs, examine = frozen.campaign.pairs, partial(pair_outcomes, store, frozen.digest, drift, frozen.campaign.sides)
+    terms = Terms(frozen.digest, frozen.campaign.sides, drift, faults_of_logs(frozen.campaign))
+    pairs, examine = frozen.campaign.pairs, partial(pair_outcomes, store, terms)
     chunks = [pairs[start : start + CHUNK] for start in range(0, len(pairs), CHUNK)]
     return list(chain.from_iterable(ordered_map(examine, chunks) if len(chunks) > 1 else map(examine, chunks)))
 

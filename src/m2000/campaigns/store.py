@@ -19,6 +19,9 @@ from m2000.system.trees import remove
 CAMPAIGN_NAME = "campaign.json"
 """`m2000 compare` keeps the campaign under this name, in the folder of its runs."""
 
+OWN_FILES = ("/report.*", "/runs/", "/runs/**", "/receipts/", "/receipts/**", "/review/", "/review/**")
+"""What m2000 writes into a store, as git's patterns."""
+
 
 def default_out(campaign: Path) -> Path:
     beside = campaign.name == CAMPAIGN_NAME and any((campaign.parent / n).is_dir() for n in ("receipts", "lanes/B"))
@@ -64,11 +67,11 @@ class Store:
         path = self.files.file(f"receipts/{pair}.json")
         return load(path, Receipt) if os.path.exists(path) else None
 
-    def note(self, pair: str, lock: str, side: Side, entry: LaneEntry) -> None:
+    def note(self, pair: str, lock: str, side: Side, entry: LaneEntry, waiting: Mapping[Side, LaneEntry] = {}) -> None:
+        """The lanes that are `waiting` are listed too, so that the receipt alone says whether its pair is over."""
         old = self.receipt(pair) or Receipt(lock=lock, lanes={})
-        self.files.write(
-            f"receipts/{pair}.json", old.model_copy(update={"lanes": {**old.lanes, side: entry}}).to_json()
-        )
+        lanes = dict(sorted({**waiting, **old.lanes, side: entry}.items()))
+        self.files.write(f"receipts/{pair}.json", old.model_copy(update={"lanes": lanes}).to_json())
 
     def accept(self, pair: str, lock: str, side: Side, entry: LaneEntry, files: Mapping[str, bytes]) -> RunFolder:
         """Store a finished run. Writing the receipt is the step that counts; `settle` finishes what a kill left."""
@@ -89,6 +92,14 @@ class Store:
 
     def _incoming(self, pair: str, side: Side) -> Path:
         return self.files.file(f"runs/{pair}/.{side}.incoming")
+
+
+def holds_a_live_key(run: Path) -> bool:
+    """Whether `run` is a campaign's, and another lane has yet to play its variant."""
+    pair = run.resolve().parent
+    if pair.parent.name != "runs" or not (receipt := Store(pair.parent.parent).receipt(pair.name)):
+        return False
+    return len(receipt.lanes) < 2 or not all(entry.evidence for entry in receipt.lanes.values())
 
 
 def evidence_digest(run: RunFolder) -> str:

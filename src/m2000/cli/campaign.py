@@ -22,11 +22,11 @@ from m2000.cli import entrants
 from m2000.cli.campaign_init import init
 from m2000.cli.campaign_power import power
 from m2000.cli.conducting import JsonOut
-from m2000.cli.isolation import SandboxOption, sandbox_if_present
+from m2000.cli.isolation import SandboxOption, sandbox_for_entrants, sandbox_if_present
 from m2000.cli.lanes import warn_of_commands, warn_of_twins
 from m2000.cli.output import STDOUT, deliver, note, status_line
 from m2000.conductor.checkup import check_agent, check_machine
-from m2000.conductor.command import paths_in
+from m2000.conductor.command import require_writable_outputs
 from m2000.conductor.environment import passed_values
 from m2000.conductor.folder import PAGE
 from m2000.conductor.limits import RETRIES
@@ -66,6 +66,8 @@ def freeze(file: File, out: Out = None) -> None:
     frozen = freeze_inputs(file, out or default_out(file))
     warn_of_twins(inputs := Inputs.read(file, frozen.lock))
     warn_of_commands(inputs)
+    for folder, names in (frozen.lock.private_files or {}).items():
+        entrants.tell_private(file.parent / folder, names)
     print(printable(f"Frozen in {lock_path(file)}. Keep both files private until the last run has ended."))
     print("To preregister the campaign, publish this digest now:")
     print(frozen.digest)
@@ -80,6 +82,8 @@ def run(
     retries: entrants.Retries = RETRIES,
     max_cost: entrants.MaxCost = None,
     home_from: entrants.HomeFrom = None,
+    show: entrants.Show = None,
+    reach: entrants.Reach = None,
     capture: Pictures = False,
     sandbox: SandboxOption = True,
     json_out: JsonOut = None,
@@ -89,32 +93,49 @@ def run(
     Example: m2000 campaign run examples/campaign/smoke.json --jobs 2
     """
     inputs = Inputs.read(file, read_lock(file).lock)
+    store, module = Store(out or default_out(file)), TASKS[inputs.scenario.schema_version]
     if not scheduler:
-        _check_lanes(inputs, sandbox := sandbox_if_present(sandbox), home_from)
-    options, module = RunOptions(sandbox, retries, max_cost, home_from, capture), TASKS[inputs.scenario.schema_version]
-    with status_line() as (say, show):
-        agenda = Agenda(file, Store(out or default_out(file)), options, say, write_lane_page)
+        sandbox = sandbox_for_entrants(sandbox, filter(None, map(inputs.command, inputs.campaign.sides)))
+    options = RunOptions(sandbox, retries, max_cost, home_from, capture, show or (), entrants.chosen_servers(reach))
+    if not scheduler:
+        _check_lanes(inputs, store, options)
+    with status_line() as (say, show_status):
+        agenda = Agenda(file, store, options, say, write_lane_page)
         with cluster_pool(scheduler, jobs, module, sandbox) if scheduler else local_pool(jobs or 1) as pool:
-            Coordinator(agenda, pool, _shown(say, show)).run()
+            Coordinator(agenda, pool, _shown(say, show_status)).run()
     if agenda.due():
         next_workspace(file, out, capture=capture, sandbox=sandbox, json_out=json_out)
     else:
         report(file, out, json_out)
 
 
-def _check_lanes(inputs: Inputs, sandboxed: bool, home_from: Path | None) -> None:
+def _check_lanes(inputs: Inputs, store: Store, options: RunOptions) -> None:
     """What `m2000 doctor` can find out for free."""
-    check_machine(inputs.task, inputs.scenario, sandboxed)
+    check_machine(inputs.task, inputs.scenario, options.sandboxed)
+    inputs.require_private_parts()
     if problems := list(inputs.command_problems()):
         raise InputError(problems)
     for side in inputs.campaign.sides:
-        lane, folders, agent = inputs.campaign.lane(side), inputs.folders(side), inputs.agent(side)
+        lane, folders, agent = inputs.lane(side), inputs.folders(side), inputs.agent(side)
         if lane.by_hand:
             continue
-        passed = passed_values(inputs.campaign.controls.pass_env, agent)
+        host = Host(
+            sandboxed=options.sandboxed,
+            command=inputs.command(side),
+            agent=agent,
+            settings=lane.env,
+            passed=passed_values(inputs.campaign.controls.pass_env, agent),
+            home_from=folders.get("homeFrom", options.home_from),
+            given=list(folders.values()),
+            hidden=inputs.hidden(store.path),
+            shown=options.shown,
+            servers=options.servers,
+        )
+        if host.sandboxed:
+            require_writable_outputs(host.command, f"lane {side}")
+        entrants.tell_access(host, f"Lane {side}")
         if agent:
-            home = folders.get("homeFrom", home_from)
-            check_agent(agent, Host(sandboxed, home, passed, named=paths_in(agent.command), settings=lane.env))
+            check_agent(agent, host)
 
 
 def _shown(say: Callable[[str], None], show: Callable[[object], None]) -> Callable[[CampaignProgress], None]:

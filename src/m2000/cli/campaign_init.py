@@ -14,6 +14,7 @@ from m2000.agents.recipe import NAMES
 from m2000.campaigns.draft import new_campaign
 from m2000.campaigns.formats.tracks import Track
 from m2000.campaigns.inputs import Inputs
+from m2000.campaigns.private import withhold
 from m2000.cli import entrants, lanes
 from m2000.cli.lanes import lane_option
 from m2000.conductor.command import anchored
@@ -132,7 +133,7 @@ def init(
         {"primaryTrack": primary or ("composite" if is_season else "mechanical"), "looks": early},
         len(own) == 2 and not early and (primary == "visual" or not is_season) if visual is None else visual,
     )
-    write_atomic(file, campaign.to_json())
+    write_atomic(file, withhold(campaign, file.parent).to_json())
     print(printable(f"Wrote {file} with {counted(pairs, 'pair')}. Read it, then: {typed('campaign', 'freeze', file)}"))
     lanes.warn_of_design(campaign)
     with suppress(InputError):  # its folders need not exist yet

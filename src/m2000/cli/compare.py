@@ -6,13 +6,13 @@ from typing import Annotated
 import typer
 
 from m2000.agents.recipe import NAMES
-from m2000.campaigns.comparison import open_comparison
+from m2000.campaigns.comparison import RECIPE_NAME, ComparisonFolder
 from m2000.campaigns.draft import new_campaign
 from m2000.campaigns.inputs import Inputs
 from m2000.campaigns.lock import read_lock
 from m2000.campaigns.statistics import least_p
 from m2000.cli import campaign, conducting, entrants, lanes
-from m2000.cli.isolation import SandboxOption
+from m2000.cli.isolation import SandboxOption, sandbox_for_entrants
 from m2000.cli.output import note
 from m2000.conductor.command import anchored, require_program
 from m2000.conductor.environment import read_settings
@@ -47,6 +47,8 @@ def command(
     pass_env: entrants.PassEnv = None,
     env: entrants.Settings = None,
     home_from: entrants.HomeFrom = None,
+    show: entrants.Show = None,
+    reach: entrants.Reach = None,
     jobs: campaign.Jobs = None,
     scheduler: campaign.Scheduler = None,
     capture: campaign.Pictures = True,
@@ -62,15 +64,17 @@ def command(
     tool = None if by_hand else entrants.chosen_agent(entrant, agent, model, agent_arg)
     if entrant and not scheduler:
         require_program(anchored(entrant), None, "--entrant")
+    if not by_hand and not scheduler:
+        sandbox = sandbox_for_entrants(sandbox, [tool.command if tool else entrant or ""])
     chosen, early = find_scenario(scenario), lanes.read_looks(looks)
     reference = scenario if scenario in SCENARIO_NAMES else f"scenarios/{chosen.scenario_id}.json"
     copies = {reference: Path(scenario)} if scenario not in SCENARIO_NAMES else {}
-    copies |= {"agent.toml": Path(agent)} if agent and agent not in NAMES else {}
+    copies |= {RECIPE_NAME: Path(agent)} if agent and agent not in NAMES else {}
     name = label or (f"{tool.recipe.name} {model or ''}".strip() if tool else "the entrant")
     baseline = {
         "label": name,
         "entrant": entrant and anchored(entrant),
-        "agent": "agent.toml" if "agent.toml" in copies else agent,
+        "agent": RECIPE_NAME if RECIPE_NAME in copies else agent,
         "model": tool and model,
         "agentArgs": agent_arg,
         "byHand": by_hand,
@@ -93,7 +97,9 @@ def command(
         {"primaryTrack": primary, "looks": early},
         visual=primary == "visual",
     )
-    frozen = read_lock(file := open_comparison(out, draft, copies))
+    frozen = read_lock(file := ComparisonFolder(draft, copies).open(out))
+    for place, private in (frozen.lock.private_files or {}).items():
+        entrants.tell_private(copies[place], private)
     note(f"Frozen as {frozen.digest}")
     lanes.warn_of_design(frozen.campaign)
     lanes.warn_of_twins(Inputs.read(file, frozen.lock))
@@ -101,4 +107,4 @@ def command(
         campaign.next_workspace(file, None, jobs, capture, sandbox, json_out)
     else:
         jobs = jobs or (None if scheduler else JOBS)
-        campaign.run(file, None, jobs, scheduler, retries, max_cost, home_from, capture, sandbox, json_out)
+        campaign.run(file, None, jobs, scheduler, retries, max_cost, home_from, show, reach, capture, sandbox, json_out)

@@ -1,15 +1,19 @@
 """What `run`, `start`, `submit` and `status` share."""
 
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from m2000.cli.entrants import tell_private
 from m2000.cli.output import deliver, note, protect_run
 from m2000.conductor.captures import capture_run
 from m2000.conductor.folder import PAGE, RESULT, RunFolder
-from m2000.conductor.setup import Setup, describe_entrant
+from m2000.conductor.private_files import private_names
+from m2000.conductor.secrets import secrets_of
+from m2000.conductor.setup import Host, Setup, describe_entrant
 from m2000.documents.base import ProcessType
 from m2000.documents.problems import bad_input
 from m2000.reports.pages.run import write_run_page
@@ -53,6 +57,13 @@ def make_setup(
     items = bank_for(task, bank)
     built_in, public = scenario in SCENARIO_NAMES, items == bank_for(task, None)
     return Setup(task, chosen, items, entrant, variant, phase_timeout, start_from, built_in, public)
+
+
+def with_private_files(setup: Setup, host: Host) -> Setup:
+    if not setup.starting_files:
+        return setup
+    tell_private(setup.starting_files, names := private_names(setup.starting_files, secrets_of(host)))
+    return replace(setup, private_files=names)
 
 
 def secret_files(out: Path, scenario: str, bank: Path | None, *given: Path | None) -> list[Path]:

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 
 import typer
 
+from m2000.cli.output import note
 from m2000.documents.problems import bad_input
 from m2000.documents.text import counted, printable
 from m2000.reports.exports.inspect_logs import inspect_files
@@ -29,6 +30,11 @@ def command(
         raise bad_input(path, "holds no finished run", "Finish one first")
     if any(is_inside(out, run.folder.path) for run in runs):
         raise bad_input(out, "lies in a run's folder", "Write the export elsewhere")
+    if live := [run.name for run in runs if run.holds_a_live_key]:
+        reason = f"another lane has yet to play the variant of {', '.join(live[:5])}"
+        if to != "csv" and not (runs := [run for run in runs if not run.holds_a_live_key]):
+            raise bad_input(path, f"has nothing to export yet, since {reason}", "Finish that pair, or use --to csv")
+        note(f"{'Variants' if to == 'csv' else 'Runs'} are left out, since {reason}.")
     if to == "csv":
         if (
             (out := out / "runs.csv" if out.is_dir() else out).exists()

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from m2000.campaigns.report import campaign_report
-from m2000.campaigns.store import Store, campaign_file, default_out
+from m2000.campaigns.store import Store, campaign_file, default_out, holds_a_live_key
 from m2000.cli.isolation import SandboxOption, sandbox_or_refuse
 from m2000.cli.output import CHECK_FAILED, note
 from m2000.conductor.folder import RunFolder
@@ -69,6 +69,8 @@ def add(
         return
     if not record:
         run.finished_record()
+        if holds_a_live_key(subject):
+            raise bad_input(subject, "holds the key of a lane that is still to be played", "Finish its pair first")
     replay = partial(verify_run, run, task_of, sandbox_or_refuse(sandbox), note) if verify and not record else None
     row = (
         folder.add(subject, record, claim_boundary, calibration)

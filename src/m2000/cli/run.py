@@ -8,10 +8,10 @@ from typing import Annotated
 import typer
 
 from m2000.cli import conducting, entrants
-from m2000.cli.isolation import SandboxOption, sandbox_if_present
+from m2000.cli.isolation import SandboxOption, sandbox_for_entrants
 from m2000.cli.output import note, status_line
 from m2000.conductor.checkup import prepared
-from m2000.conductor.command import anchored, paths_in, require_program
+from m2000.conductor.command import anchored, require_program
 from m2000.conductor.conduct import conduct
 from m2000.conductor.environment import passed_values, read_settings
 from m2000.conductor.folder import RunFolder
@@ -40,6 +40,8 @@ def command(
     start_from: conducting.StartFrom = None,
     bank: conducting.BankOption = None,
     hide: Annotated[list[Path] | None, typer.Option(metavar="PATH", help="Also hide this from the entrant.")] = None,
+    show: entrants.Show = None,
+    reach: entrants.Reach = None,
     process_type: conducting.Process = "other",
     capture: Annotated[bool, typer.Option(help="Capture the last commit for the run's page.")] = True,
     sandbox: SandboxOption = True,
@@ -50,11 +52,10 @@ def command(
     Example: m2000 run season-green --agent claude-code --out runs/first
     """
     if tool := entrants.chosen_agent(entrant, agent, model, agent_arg):
-        line, named = tool.identity, paths_in(tool.command)
+        line = tool.identity
         label = f"{tool.recipe.name} {model or ''}".strip() if label is None else label
     else:
         require_program(line := anchored(entrant or "", start_from), start_from, "--entrant")
-        named = paths_in(line)
     if label is None:
         raise bad_input("", "is missing", "Give the entrant a name", "--label")
     setup = conducting.make_setup(scenario, label, process_type, variant, bank, start_from, line, phase_timeout)
@@ -65,11 +66,22 @@ def command(
         *conducting.secret_files(out, scenario, bank, start_from, home_from),
         *(path.resolve() for path in hide or ()),
     ]
-    passed, settings = passed_values(pass_env or [], tool), read_settings(env or [])
-    host = Host(sandbox_if_present(sandbox), home_from, passed, hidden, named, settings=settings)
-    setup, player = prepared(setup, host, line, tool)
-    with status_line() as (say, show):
+    host = Host(
+        command=tool.command if tool else line,
+        agent=tool,
+        settings=read_settings(env or []),
+        passed=passed_values(pass_env or [], tool),
+        home_from=home_from,
+        given=[start_from] if start_from else [],
+        hidden=hidden,
+        shown=show or (),
+        servers=entrants.chosen_servers(reach),
+        sandboxed=sandbox_for_entrants(sandbox, [line]),
+    )
+    setup, player = prepared(conducting.with_private_files(setup, host), host)
+    entrants.tell_access(host)
+    with status_line() as (say, show_status):
         limits = StopRules(retries, lambda: max_cost)
-        conduct(folder := RunFolder(out), setup, host, replace(player, show=show), say, limits)
+        conduct(folder := RunFolder(out), setup, host, replace(player, show=show_status), say, limits)
     conducting.illustrate(folder, host.sandboxed, capture)
     conducting.show_result(folder, json_out)

@@ -25,5 +25,6 @@ def command(
     """
     setup = conducting.make_setup(scenario, label, process_type, variant, bank, start_from)
     hidden = conducting.secret_files(out, scenario, bank, start_from)
-    start(RunFolder(out), setup, Host(sandbox_if_present(sandbox), hidden=hidden), note)
+    host = Host(sandbox_if_present(sandbox), hidden=hidden)
+    start(RunFolder(out), conducting.with_private_files(setup, host), host, note)
     status.command(out, json_out)

@@ -28,6 +28,7 @@ def command(run: conducting.RunArgument = Path(), json_out: conducting.JsonOut =
         "phases": state.phases,
         "phaseId": current.phase_id if current else None,
         "workspace": str(state.workspace) if state.workspace else None,
+        "workspaceLost": state.lost,
         "context": state.context,
         "seconds": state.pulse.seconds if state.pulse else None,
         "latest": state.pulse.latest if state.pulse else None,
@@ -47,8 +48,11 @@ def _lines(state: Status, run: str) -> list[str]:
     if current and state.pulse and state.pulse.is_recent and not current.has_failed:
         spent = [f"Cost of the earlier tries and phases: {dollars(record.cost_usd)}"] * (record.cost_usd is not None)
         return [f"Phase {len(record.phases) + 1} of {state.phases}: {current.phase_id}, {state.pulse}", *spent]
+    remedy = f"`m2000 submit {run}`" if by_hand else "the same `m2000 run`"
+    if state.lost:
+        phase = f"phase {len(record.phases) + 1} of {state.phases}"
+        return [f"The workspace of {phase} was lost. Nothing is forfeited: {remedy} begins it again."]
     if not by_hand or not current or current.turn:
-        remedy = f"`m2000 submit {run}`" if by_hand else "the same `m2000 run`"
         return [
             f"{len(record.phases)} of {state.phases} phases are done. If no m2000 is at work on it, {remedy} goes on."
         ]

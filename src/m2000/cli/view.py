@@ -4,7 +4,6 @@ import sys
 import threading
 import webbrowser
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -12,9 +11,10 @@ import typer
 
 from m2000.cli.output import note
 from m2000.documents.problems import bad_input
-from m2000.reports.pages.viewer import is_going, write_pages
+from m2000.reports.pages.viewer import write_pages
 from m2000.reports.server import PageServer
 from m2000.reports.subjects import subject_at
+from m2000.system.network import closed_to_entrants
 from m2000.system.places import scratch_folder
 from m2000.system.processes import new_job
 from m2000.system.trees import scratch
@@ -29,18 +29,20 @@ def command(
 
     Example: m2000 view results
     """
-    subject = subject_at(path)
-    # Entrants can reach loopback, and a finished lane holds the key of its pair.
-    prefix = f"/{new_job()}/" if is_going(subject) else "/"
     with scratch(scratch_folder()) as folder:
-        (refresh := partial(write_pages, subject, folder))()
+
+        def refresh() -> None:
+            write_pages(subject_at(path), folder)
+
+        refresh()
         try:
-            server = PageServer(folder, port, prefix, refresh)
+            # Other users of the machine can reach loopback, and so can entrants without a sandbox.
+            server = PageServer(folder, port, f"/{new_job()}/", refresh)
         except OSError as error:
             raise bad_input(
                 "", f"cannot be used: {error.strerror}", "Choose another, or leave it out", "--port"
             ) from None
-        with server, suppress(KeyboardInterrupt):
+        with server, closed_to_entrants(server.server_port), suppress(KeyboardInterrupt):
             print(server.address, flush=True)
             note("Ctrl-C stops it.")
             if browser and sys.stdout.isatty():

@@ -9,11 +9,13 @@ from functools import partial
 from pathlib import Path
 
 from m2000.agents.recipe import Agent
+from m2000.conductor.command import require_program, require_writable_outputs
 from m2000.conductor.context import Context, new_home
 from m2000.conductor.entrant import CommandEntrant
 from m2000.conductor.environment import entrant_launch
 from m2000.conductor.folder import ANSWER_NAME
 from m2000.conductor.history import EXCLUDED, PACKET_FOLDER
+from m2000.conductor.missing import failed_for_want_of, named_but_not_shown
 from m2000.conductor.outputs import collect_outputs
 from m2000.conductor.record import AgentTool
 from m2000.conductor.run import OpenTurn
@@ -21,6 +23,7 @@ from m2000.conductor.scenario import ConductedScenario
 from m2000.conductor.setup import Host, Setup
 from m2000.conductor.source import GameSource
 from m2000.conductor.task import PROMPT, Task
+from m2000.documents.problems import InputError
 from m2000.documents.usage import Usage, dollars
 from m2000.system.build import require_visible, run_build, rust_version
 from m2000.system.faults import BenchmarkFault
@@ -55,7 +58,9 @@ def check_game_program(program: str, sandboxed: bool) -> str:
         if not shutil.which(program, path=game.env["PATH"]):
             raise BenchmarkFault(f"{program} is not on the PATH, and games need it; install it")
         require_visible(program, game)
-        return _first_line(run_bounded(game.playing([program, "--version"]), VERSION_SECONDS, 4000), program)
+        return _first_line(
+            run_bounded(game.playing([program, "--version"]), VERSION_SECONDS, 4000), program, Host(False)
+        )
 
 
 def check_rust_build(sandboxed: bool) -> str:
@@ -81,8 +86,23 @@ def check_shell(host: Host) -> str:
     """A login shell must find what the entrant's own does."""
     with _trial_context(host) as context:
         launch = entrant_launch("sh -lc 'command -v git && command -v python3'", context, host)
-        _first_line(run_bounded(launch, VERSION_SECONDS, 4000), "the entrant's shell, looking for git and python3,")
+        _first_line(
+            run_bounded(launch, VERSION_SECONDS, 4000), "the entrant's shell, looking for git and python3,", host
+        )
     return "finds git and python3"
+
+
+def check_command(host: Host) -> str:
+    """The command is not started, since that could cost money. It is read, with the scripts that it names."""
+    try:
+        require_program(host.command, None, "")
+        if host.sandboxed:
+            require_writable_outputs(host.command, "")
+    except InputError as error:
+        raise BenchmarkFault(f"it {error}") from None
+    if missing := list(named_but_not_shown(host)):
+        raise BenchmarkFault(". ".join(missing))
+    return "the paths that it names are there"
 
 
 def check_agent(agent: Agent, host: Host) -> str | None:
@@ -92,8 +112,8 @@ def check_agent(agent: Agent, host: Host) -> str | None:
         remedy = f"install it with `{recipe.install}`" if recipe.install else "install it"
         raise BenchmarkFault(f"{recipe.program} is not on the PATH; {remedy}")
     with _trial_context(host) as context:
-        done = run_bounded(entrant_launch(agent.version_command, context, host, agent), VERSION_SECONDS, 20_000)
-    _first_line(done, f"`{agent.version_command}`")
+        done = run_bounded(entrant_launch(agent.version_command, context, host), VERSION_SECONDS, 20_000)
+    _first_line(done, f"`{agent.version_command}`", host)
     return (
         found[0]
         if (found := re.search(r"\d+\.\d+[\w.+-]{0,40}(?<!\.)", done.stdout.decode(errors="replace")))
@@ -108,7 +128,7 @@ def check_model(agent: Agent, host: Host) -> str:
         files = {PROMPT: _PROMPT, f"inputs/{_PROBE}.md": f'"{(word := new_job())}"\n'}
         write_texts(context.workspace, {".git/info/exclude": EXCLUDED})
         write_texts(context.packet, files)
-        outcome = CommandEntrant(agent.command, host, agent)(OpenTurn(context, new_job(), 300, 1))
+        outcome = CommandEntrant(host)(OpenTurn(context, new_job(), 300, 1))
         answer = read_plain(context.folder, f"game/{PACKET_FOLDER}/{ANSWER_NAME}", 1000) or b""
         usage = collect_outputs(context, Scrubber({})).usage or Usage()
     remedies = {
@@ -128,21 +148,27 @@ def check_machine(task: Task, scenario: ConductedScenario, sandboxed: bool) -> N
         check_game_program(program, sandboxed)
 
 
-def prepared(setup: Setup, host: Host, command: str, agent: Agent | None) -> tuple[Setup, CommandEntrant]:
+def prepared(setup: Setup, host: Host) -> tuple[Setup, CommandEntrant]:
     """Do the checks that cost nothing, and note the agent's version."""
     check_machine(setup.task, setup.scenario, host.sandboxed)
     host = replace(host, hidden=[*host.hidden, *setup.task.hidden])
-    if not agent:
-        return setup, CommandEntrant(command, host)
+    if host.sandboxed:
+        require_writable_outputs(host.command, "the entrant")
+    if not (agent := host.agent):
+        return setup, CommandEntrant(host)
     tool = AgentTool(name=agent.recipe.name, version=check_agent(agent, host), model=agent.model)
     setup = replace(setup, entrant=setup.entrant.model_copy(update={"agent": tool}))
-    return setup, CommandEntrant(agent.command, host, agent, tool.version)
+    return setup, CommandEntrant(host, tool.version)
 
 
-def _first_line(done: Finished, subject: str) -> str:
+def _first_line(done: Finished, subject: str, host: Host) -> str:
     words = (done.stderr or done.stdout if done.status != 0 else done.stdout).decode(errors="replace").strip()
     if done.status != 0:
         ending = "ran out of time" if done.status is None else f"failed ({exit_words(done.status)})"
-        remedy = "It must start with a new HOME; pass what it needs with --env or --home-from"
+        remedy = (
+            "It must start with a new HOME, and sees few of your files; give it more with --show, --env or --home-from"
+        )
+        if lacking := failed_for_want_of(host, words, any_path=True):
+            remedy = lacking[0].upper() + lacking[1:]
         raise BenchmarkFault(f"{subject} {ending}: {' '.join(words.split())[-300:]}. {remedy}")
     return words.partition("\n")[0]

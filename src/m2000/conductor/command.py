@@ -15,11 +15,53 @@ _ABSOLUTE_PATH = re.compile(r"""'(/[^']+)'|"(/[^"]+)"|(?<![^\s=:<>])(/(?:\\.|[^\
 _WORD = re.compile(r"""(?:[^\s'"\\;|&<>()]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")+""")
 _INTERPRETER = re.compile(r"(ba|da|z)?sh|python[\d.]*|node|ruby|perl")
 
+_OUTPUT_OPTION = r"--(?:logs?|log-?file|log-?path|out|output|output-file)[= ] *"
+_WRITES_TO = re.compile(rf"(?:>[>|]?[ \t]*|\btee(?: +-\S+)* +|{_OUTPUT_OPTION})({_WORD.pattern})")
+_OWN_SCRIPT = r"(?:m2000|[\w./-]*python[\d.]* -m m2000) script [\w-]+"
+_OWN_SCRIPTS = re.compile(rf"{_OWN_SCRIPT}|if \[ -[efd] [\w./-]+ \]; then {_OWN_SCRIPT}; else {_OWN_SCRIPT}; fi")
+
 
 def paths_in(text: str) -> list[Path]:
     """The files and folders that a command names by absolute path."""
-    named = ("".join(groups).replace("\\", "") for groups in _ABSOLUTE_PATH.findall(text))
-    return [Path(path) for path in named if os.path.exists(path) and not path.startswith("/dev/")]
+    found = []
+    for groups in _ABSOLUTE_PATH.findall(text):
+        if os.path.exists(path := "".join(groups).replace("\\", "")):
+            found.append(Path(path))
+        elif not groups[2] and len(words := path.split()) > 1:  # a command in quotes
+            found += (Path(word) for word in words if os.path.isabs(word) and os.path.exists(word))
+    return [path for path in found if not str(path).startswith("/dev/")]
+
+
+def written_paths(command: str) -> list[Path]:
+    """The files that a command writes to by absolute path, such as its log. Only its text is asked."""
+    named = [_plain(word) or "" for word in _WRITES_TO.findall(command)]
+    named += (name for groups in _ABSOLUTE_PATH.findall(command) if (name := "".join(groups)).endswith(".log"))
+    files = (name for name in named if os.path.isabs(name) and not re.search(r"^/(dev|proc)/|[$`*]", name))
+    return [Path(name) for name in dict.fromkeys(files)]
+
+
+def outputs_in(command: str) -> list[Path]:
+    """Those of the written paths that are files of the operator's, or can become so."""
+    return [path for path in written_paths(command) if os.path.isfile(path) or _can_be_made(path)]
+
+
+def _can_be_made(path: Path) -> bool:
+    """A new file in /tmp, unless it is a log, is the command's own affair: its sandbox has a /tmp."""
+    is_scratch = path.parent == Path("/tmp") and path.suffix != ".log"
+    return not os.path.lexists(path) and os.path.isdir(path.parent) and not is_scratch
+
+
+def require_writable_outputs(command: str, field: str) -> None:
+    """For a sandbox, which must know beforehand where the command will write."""
+    for word in _WRITES_TO.findall(command):
+        if re.match(r"""["']?/(?!dev/|proc/|tmp/[^/]*$)""", word) and _plain(word) is None:
+            remedy = "Name one file, or write into $M2000_ARTIFACTS, which is kept with each phase"
+            raise bad_input("", f"writes to {quoted(word, 200)}, which lies outside its sandbox", remedy, field)
+
+
+def is_own_script(command: str) -> bool:
+    """Whether it starts nothing but m2000's scripts, as the README's rehearsal does."""
+    return bool(_OWN_SCRIPTS.fullmatch(command.strip()))
 
 
 def _plain(word: str) -> str | None:

@@ -46,7 +46,7 @@ def commit_work(
     if workspace.is_symlink() or not workspace.is_dir() or not os.access(workspace, os.R_OK | os.W_OK | os.X_OK):
         remove(workspace)
         workspace.mkdir(parents=True)
-    git = _own_repository(workspace, folder) or start_over("repository-broken")
+    git = _own_repository(workspace, folder, history.excluded) or start_over("repository-broken")
     try:
         if scrubber.has_secrets and scrubber.finds_secret(_all_objects(git)):
             git = start_over("secret-removed")
@@ -66,12 +66,13 @@ def commit_work(
     return commit, list(dict.fromkeys(incidents)), left_out
 
 
-def first_commit(files: Path, history: History, folder: Path) -> str:
+def first_commit(files: Path, history: History, folder: Path) -> tuple[str, list[str]]:
+    """Also the names that it holds."""
     git = Git.create(folder, files)
-    (folder / "info/exclude").write_text(EXCLUDED)
-    commit = _commit(git, workspace_files(git, files, tracked=False), "Start", None)
+    (folder / "info/exclude").write_bytes(os.fsencode(history.excluded))
+    commit = _commit(git, names := workspace_files(git, files, tracked=False), "Start", None)
     history.receive(git, 0)
-    return commit
+    return commit, names
 
 
 def clean_head(workspace: Path, folder: Path) -> str | None:
@@ -83,7 +84,7 @@ def clean_head(workspace: Path, folder: Path) -> str | None:
     return None
 
 
-def _own_repository(workspace: Path, folder: Path) -> Git | None:
+def _own_repository(workspace: Path, folder: Path, excluded: str = EXCLUDED) -> Git | None:
     """A copy of the entrant's commits and refs, if they are sound."""
     source, git = workspace / ".git", Git.create(folder, workspace)
     files, size = 0, 0
@@ -99,8 +100,8 @@ def _own_repository(workspace: Path, folder: Path) -> Git | None:
     if (folder / "info/exclude").is_dir():
         return None
     (exclude := folder / "info/exclude").touch()
-    rules = exclude.read_bytes().replace(_FIRST_EXCLUDED, b"")
-    exclude.write_bytes(rules if EXCLUDED.encode() in rules else rules + b"\n" + EXCLUDED.encode())
+    rules, ours = exclude.read_bytes().replace(_FIRST_EXCLUDED, b""), os.fsencode(excluded)
+    exclude.write_bytes(rules if ours in rules else rules + b"\n" + ours)
     sound = git.succeeds("fsck", "--strict", "--no-dangling") and git.succeeds("rev-parse", "--verify", "HEAD^{commit}")
     return git if sound else None
 

@@ -105,7 +105,7 @@ def _resumed(folder: RunFolder, task: Task, setup: Setup | None, host: Host) -> 
         GitWorkspace(folder, state, replace(host, hidden=[*host.hidden, *task.hidden]), bool(record.first_commit)),
     )
     if setup and not record.first_commit:
-        run.make_first_commit(setup.starting_files)
+        run.make_first_commit(setup.starting_files, setup.private_files)
     return run
 
 
@@ -119,6 +119,7 @@ def conduct(
 ) -> None:
     with opened(folder, setup.task, setup, host) as run:
         if run:
+            run.give_up_lost_try()
             play_phases(run, entrant, say, limits)
 
 
@@ -135,7 +136,7 @@ def submit(folder: RunFolder, task: Task, host: Host, force: bool, say: Progress
     with opened(folder, task, None, host) as run:
         if not run:
             raise bad_input(folder.path, "is a finished run", "See its result with `m2000 score`")
-        if run.awaits_entrant and (current := run.record.current):
+        if run.awaits_entrant and (current := run.record.current) and not _begins_again(run):
             state = RunState(run.record.run_id)
             file = state.context(state.secrets(folder.path), run.wipes).packet / ANSWER_NAME
             if not force and (problems := list(chain(*run.answer_problems(str(file))))):
@@ -146,7 +147,15 @@ def submit(folder: RunFolder, task: Task, host: Host, force: bool, say: Progress
         _to_next_turn(run, say)
 
 
+def _begins_again(run: Run[Context]) -> bool:
+    """Whether the open phase of a run by hand has lost its workspace."""
+    return run.give_up_lost_try() or bool(run.record.current and run.record.current.has_failed)
+
+
 def _to_next_turn(run: Run[Context], say: Progress) -> None:
+    if _begins_again(run):
+        say("The workspace was lost, so nothing was handed in. The phase begins again; use a new chat for it.")
+        run.begin()
     _catch_up(run, say)
     if run.awaits_entrant and not run.record.current:
         run.begin()

@@ -7,13 +7,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from m2000.conductor.history import PACKET_FOLDER
-from m2000.documents.problems import bad_input
 from m2000.system.cargo import fetch_config
-from m2000.system.digests import files_in
+from m2000.system.faults import BenchmarkFault
 from m2000.system.files import is_inside, write_texts
+from m2000.system.folders import entries_in, write_entries
 from m2000.system.logins import is_login_file
 from m2000.system.places import plain_environment
-from m2000.system.trees import copy_entries, remove
+from m2000.system.trees import remove
+
+WORK_FOLDER_LOST = "the work folder was emptied; the same command begins the phase again"
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,10 @@ class Context:
     def own(self) -> list[Path]:
         return [self.workspace, self.home, self.temp, self.artifacts, self.output]
 
+    def require_present(self) -> None:
+        if not self.logs.is_dir():
+            raise BenchmarkFault(WORK_FOLDER_LOST)
+
     def begin_try(self) -> None:
         for folder in (self.artifacts, self.output, self.logs):
             remove(folder)
@@ -71,10 +77,10 @@ class Context:
 def new_home(home: Path, home_from: Path | None) -> None:
     """A login shell resets the PATH, so the profile puts it back. Otherwise some tools would find no compiler."""
     home.mkdir(parents=True)
-    if config := fetch_config():
+    if home_from:
+        write_entries(entries_in(home_from, follow_links=True), home)
+    if (config := fetch_config()) and not os.path.lexists(home / ".cargo/config.toml"):
         write_texts(home, {".cargo/config.toml": config})
-    if home_from and not copy_entries(home_from, home):
-        raise bad_input(home_from, "could not be copied", "Check its permissions and the free space", "--home-from")
     for name in (
         ".profile",
         ".zprofile",
@@ -87,7 +93,9 @@ def new_home(home: Path, home_from: Path | None) -> None:
 
 def renew_logins(home: Path, home_from: Path) -> None:
     """The operator may have mended a login that was refused."""
-    for name, path in files_in(home_from).items():
+    for name, (path, _) in entries_in(home_from, follow_links=True).items():
+        if not path.is_file():
+            continue
         old = home / name
         is_newer = not os.path.isfile(old) or old.stat().st_mtime < path.stat().st_mtime
         if is_login_file(name) and is_newer and is_inside(old.parent, home) and os.path.isdir(old.parent):

@@ -1,43 +1,24 @@
-"""What an entrant's command is given: its variables, and its view of the machine."""
+"""An entrant's command as a process: its variables, and its sandbox."""
 
 import os
 import re
 import shutil
 from collections.abc import Iterable, Sequence
-from functools import partial
 from pathlib import Path
 
 from m2000.agents.recipe import Agent
-from m2000.conductor.command import paths_in
+from m2000.conductor.access import servers_of, view_of
+from m2000.conductor.command import outputs_in
 from m2000.conductor.context import Context
 from m2000.conductor.setup import Host
 from m2000.documents.problems import InputError, Problem, bad_input
 from m2000.documents.text import quoted
-from m2000.system.digests import files_in
-from m2000.system.files import read_plain
-from m2000.system.logins import MAX_FILE_BYTES, is_login_file, secrets_in
-from m2000.system.places import plain_environment
+from m2000.system.places import installer_homes, plain_environment
 from m2000.system.processes import Launch
 from m2000.system.sandbox import confine_entrant
-from m2000.system.scrub import Scrubber
 
-_ALSO_KEPT = (
-    *("USER", "LOGNAME", "SHELL", "TERM"),
-    *("SSL_CERT_FILE", "SSL_CERT_DIR", "NODE_EXTRA_CA_CERTS", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"),
-    *("CARGO_HTTP_CAINFO", "no_proxy", "NO_PROXY"),
-)
-_PROXIES = ("http_proxy", "https_proxy", "all_proxy", "HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY")
 _XDG = {"CONFIG": ".config", "CACHE": ".cache", "DATA": ".local/share", "STATE": ".local/state"}
 _RESERVED = re.compile(r"HOME|TMPDIR|TMP|TEMP|XDG_\w+|M2000_(CONTEXT|LANE|ARTIFACTS|OUTPUT|MODEL|RESUME)")
-_SECRET_NAME = re.compile(r"(?i)(^|_)(key|token|secret|password)$")
-
-# Installers that find their programs through HOME, which the entrant gets anew.
-_INSTALLERS = {
-    "ASDF_DATA_DIR": ".asdf",
-    "MISE_DATA_DIR": ".local/share/mise",
-    "VOLTA_HOME": ".volta",
-    "PYTHONUSERBASE": ".local",
-}
 
 
 def passed_values(names: Sequence[str], agent: Agent | None = None) -> dict[str, str]:
@@ -67,65 +48,39 @@ def read_settings(pairs: Iterable[str]) -> dict[str, str]:
     return settings
 
 
-def _secrets(host: Host) -> dict[str, str]:
-    """Also a setting that is named like a secret, and a proxy's password."""
-    proxies = {name: found[1] for name in _PROXIES if (found := re.search(r":([^/@]+)@", os.environ.get(name, "")))}
-    return {**proxies, **{k: v for k, v in host.settings.items() if _SECRET_NAME.search(k)}, **host.passed}
-
-
-def entrant_launch(command: str, context: Context, host: Host, agent: Agent | None = None, **more: str) -> Launch:
-    kept = (*_ALSO_KEPT, *_PROXIES, *(agent.recipe.settings if agent else ()))
+def entrant_launch(command: str, context: Context, host: Host, **more: str) -> Launch:
+    """`command` gets all that the host's own command would."""
     env = {
         **plain_environment(),
-        **_installers(),
-        **{name: os.environ[name] for name in kept if name in os.environ},
-        **host.settings,
-        **host.passed,
+        **installer_homes(),
+        **host.variables,
         **{f"XDG_{name}_HOME": str(context.home / folder) for name, folder in _XDG.items()},
         **dict.fromkeys(("TMPDIR", "TMP", "TEMP"), str(context.temp)),
         "HOME": str(context.home),
         "M2000_CONTEXT": context.id,
         "M2000_ARTIFACTS": str(context.artifacts),
         **({"M2000_LANE": str(host.lane_files)} if host.lane_files else {}),
-        **({"M2000_OUTPUT": str(context.output), "M2000_MODEL": agent.model or ""} if agent else {}),
+        **({"M2000_OUTPUT": str(context.output), "M2000_MODEL": host.agent.model or ""} if host.agent else {}),
         **more,
     }
     # Entrants give way to the judge of another run, whose checks are timed.
     launch = Launch(["nice", "/bin/sh", "-c", command], context.workspace, env)
     if not host.sandboxed:
         return launch
-    given = [value for value in env.values() if not value.startswith(str(context.folder))]
-    needed = [*host.named, *paths_in(" ".join(given)), *map(Path, filter(os.path.exists, ":".join(given).split(":")))]
-    needed = [path for path in needed if path.is_absolute()]
-    program = shutil.which(agent.recipe.program, path=env["PATH"]) if agent else None
-    needed += [Path(program).resolve()] if program else []
-    return confine_entrant(launch, context.own, needed, host.hidden, filter(None, [host.lane_files]))
+    stand_ins = _stand_ins(context, host)
+    for file in (*stand_ins, *stand_ins.values()):
+        file.open("ab").close()
+    return confine_entrant(launch, view_of(host, context.own), stand_ins, servers_of(host))
 
 
-def _installers() -> dict[str, str]:
-    homes = {name: os.environ.get(name) or str(Path.home() / folder) for name, folder in _INSTALLERS.items()}
-    if not any(Path(homes["PYTHONUSERBASE"]).glob("lib/python*")):
-        del homes["PYTHONUSERBASE"]
-    return {name: home for name, home in homes.items() if os.path.isdir(home)}
+def _stand_ins(context: Context, host: Host) -> dict[Path, Path]:
+    """A log of the operator's must not carry words from one run to another, so each try writes to an empty file."""
+    outputs = outputs_in(host.command) if host.sandboxed else []
+    return {path.resolve(): context.logs / f"output-{number}" for number, path in enumerate(outputs)}
 
 
-def context_scrubber(context: Context, host: Host, packet: Iterable[bytes] = (), run: Path | None = None) -> Scrubber:
-    places: dict[Path, str] = {
-        **dict.fromkeys([*host.named, *(path.parent for path in host.named if path.is_file())], "$ENTRANT"),
-        **({run: "$RUN"} if run else {}),
-        context.workspace: "$WORKSPACE",
-        context.home: "$ENTRANT_HOME",
-        context.temp: "$ENTRANT_TEMP",
-        context.artifacts: "$M2000_ARTIFACTS",
-    }
-    secrets = _secrets(host)
-    if host.home_from:
-        given = files_in(host.home_from)
-        # A tool replaces a token that has expired. Where it has not, the name below wins.
-        renewed = secrets_in(filter(is_login_file, given), partial(read_plain, context.home, limit=MAX_FILE_BYTES))
-        secrets |= {f"renewed {name}": value for name, value in renewed.items()}
-        small = (name for name, path in given.items() if path.stat().st_size <= MAX_FILE_BYTES)
-        secrets |= secrets_in(small, lambda name: given[name].read_bytes())
-    # A value that the packet itself spells out, such as `accepted`, is no secret.
-    public = b"".join(packet) if secrets else b""
-    return Scrubber(places, {name: text for name, text in secrets.items() if os.fsencode(text) not in public})
+def deliver_outputs(context: Context, host: Host) -> None:
+    """Add what the try wrote to the files that its command names."""
+    for path, stand_in in _stand_ins(context, host).items():
+        with stand_in.open("rb") as source, path.open("ab") as target:
+            shutil.copyfileobj(source, target)

@@ -1,5 +1,6 @@
 """The benchmark's own copy of a game's history. The entrant never touches it."""
 
+import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,6 +20,8 @@ EXCLUDED = f"/{PACKET_FOLDER}/\n/target/\n__pycache__/\n" + "".join(f"**/target/
 @dataclass(frozen=True)
 class History:
     git: Git
+    excluded: str = EXCLUDED
+    """The rules for what a workspace leaves out of its commits."""
 
     @classmethod
     def create(cls, folder: Path, bundle: Path | None = None, sha256: bool = False) -> "History":
@@ -60,7 +63,7 @@ class History:
     def repository(self, commit: str, folder: Path, work_tree: Path) -> Git:
         """A new repository with `commit` and its ancestors, and nothing else."""
         git = Git.create(folder, work_tree)
-        (folder / "info/exclude").write_text(EXCLUDED)
+        (folder / "info/exclude").write_bytes(os.fsencode(self.excluded))
         git.fetch(self.git.folder, f"{commit}:refs/heads/main")
         git("read-tree", "HEAD")
         return git

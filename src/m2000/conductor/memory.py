@@ -1,7 +1,7 @@
 """Runs that touch no disk and start no entrant process, for calibration. The phases are conducted as always."""
 
 import json
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -62,11 +62,11 @@ class MemoryWorkspace(Workspace[MemoryTurn]):
         self.sandboxed, self.written = sandboxed, b""
         self._files, self._commits, self._scrubber = Files(), dict[str, Files](), Scrubber({})
 
-    def first_commit(self, files: Mapping[str, str], starting_files: Path | None) -> str:
+    def first_commit(self, files: Mapping[str, str], starting_files: Path | None, private: Sequence[str]) -> str:
         self._commits[commit := name_for(0)] = dict(files)
         return commit
 
-    def prepare(self, wipes: int, head: str, packet: Mapping[str, str], again: bool) -> MemoryTurn:
+    def prepare(self, wipes: int, number: int, head: str, packet: Mapping[str, str], again: bool) -> MemoryTurn:
         self._files = dict(self._commits[head])
         return MemoryTurn(packet, self._files, head)
 
@@ -100,6 +100,6 @@ def conduct_in_memory(setup: Setup, entrant: Callable[[MemoryTurn], object], san
         return TurnOutcome(Turn(ending="exited", exit_status=0, seconds=0, sandboxed=False))
 
     run = Run(setup.task, folder, hidden, secrets, workspace)
-    run.make_first_commit(None)
+    run.make_first_commit(None, ())
     play_phases(run, take_turn)
     return run.past

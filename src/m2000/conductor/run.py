@@ -5,7 +5,7 @@
 
 import json
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -38,6 +38,7 @@ from m2000.system.scrub import Scrubber
 
 P = TypeVar("P")
 
+_TURN_FILES = (ANSWER_NAME, "stdout.log", "stderr.log", f"{ARTIFACTS}/")
 _LEFT_OUT = """
 ## Files that were left out
 
@@ -102,8 +103,8 @@ class Run(Generic[P]):
     def wipes(self) -> int:
         return sum(step.wipes for step in self.steps[: len(self.past) + 1])
 
-    def make_first_commit(self, starting_files: Path | None) -> None:
-        commit = self.workspace.first_commit(self._author.starting_files(), starting_files)
+    def make_first_commit(self, starting_files: Path | None, private: Sequence[str]) -> None:
+        commit = self.workspace.first_commit(self._author.starting_files(), starting_files, private)
         self.folder.log("run-began", scenario=self.record.scenario_id, commitment=self.record.variant.commitment)
         self._save(first_commit=commit, evidence={SCENARIO: self.folder.digest_of(SCENARIO)})
 
@@ -114,7 +115,7 @@ class Run(Generic[P]):
         again, (files, key, judge_input) = self.record.current, self._author.packet(self.past)
         if self.past and (left_out := self.past[-1].record.seal.left_out):
             files = {**files, PROMPT: files[PROMPT] + _LEFT_OUT + "".join(f"- {json.dumps(n)}\n" for n in left_out)}
-        place = self.workspace.prepare(self.wipes, self._head, files, bool(again))
+        place = self.workspace.prepare(self.wipes, len(self.past) + 1, self._head, files, bool(again))
         stored = StoredKey(authoring=self.task.versions.authoring, key=key, judge_input=judge_input)
         self._hidden.write(f"{self.place}/{KEY}", stored.model_dump_json() + "\n")
         evidence: dict[str, str] = {}
@@ -127,6 +128,34 @@ class Run(Generic[P]):
         self._note("phase-restarted" if again else "phase-began", evidence, current=current)
         seconds = self.record.phase_timeout or self.step.seconds or self.scenario.phase_seconds
         return OpenTurn(place, current.job, seconds, len(self.past) + 1)
+
+    def give_up_lost_try(self) -> bool:
+        """If the machine has lost the workspace before its work was committed, the try does not count."""
+        current = self.record.current
+        if not current or current.seal or not self.workspace.is_lost(self.wipes):
+            return False
+        if current.turn:
+            self._withdraw(current.turn)
+        elif not current.has_failed:
+            self.fail_turn("interrupted")
+        return True
+
+    def _withdraw(self, turn: Turn) -> None:
+        """Make a failed try of a turn that was recorded, with its files."""
+        number, own = self._current.restarts + 1, (f"{self.place}/{name}" for name in _TURN_FILES)
+        names = [name for start in own for name in self.record.evidence if name.startswith(start)]
+        evidence = {name: known for name, known in self.record.evidence.items() if name not in names}
+        for name in names:
+            moved = name.replace(self.place, f"{self.place}/tries/{number}", 1)
+            evidence |= self.folder.write(moved, self.folder.file(name).read_bytes())
+        failed = FailedTry(number=number, cause="interrupted", seconds=turn.seconds, usage=turn.usage)
+        self.folder.log("try-failed", phase=self.step.phase_id)
+        self._save(
+            evidence=evidence,
+            current=self._current.model_copy(update={"turn": None, "tries": [*self._current.tries, failed]}),
+        )
+        for name in names:
+            self.folder.discard(name)
 
     def key(self) -> StoredKey:
         """Of the phase that was begun last."""
@@ -158,6 +187,7 @@ class Run(Generic[P]):
             # Placeholders change its length. One character past the limit is enough to have it refused.
             text = scrubber.document(answer).ljust(len(answer) if len(answer) > MAX_ANSWER_BYTES else 0)
             evidence |= self.folder.write(stored, text[: MAX_ANSWER_BYTES + 1])
+        self.workspace.require_present()
         self._note("turn-ended", evidence, current=self._current.model_copy(update={"turn": turn}))
 
     def judge(self) -> None:
@@ -166,6 +196,7 @@ class Run(Generic[P]):
         assert turn
         seal, key, started = self._current.seal or self._commit(), self.key(), time.monotonic()
         verdicts, compiler, waited = self._verdicts(seal, key.judge_input)
+        self.workspace.require_present()
         phase = PhaseRecord(
             phase_id=self._current.phase_id,
             restarts=self._current.restarts,
@@ -221,6 +252,9 @@ class Run(Generic[P]):
     def _commit(self) -> Seal:
         named = self.task.grader.handoff_commit(self._reply(self._stored(ANSWER_NAME)))
         seal = self.workspace.commit(self.wipes, len(self.past) + 1, self._head, named, self._scrubber())
+        following = self.steps[len(self.past) + 1 :]
+        if following and not following[0].wipes:
+            self.workspace.carry_over(self.wipes, len(self.past) + 2)
         self._note("phase-sealed", {}, current=self._current.model_copy(update={"seal": seal}))
         return seal
 

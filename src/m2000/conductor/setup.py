@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from m2000.agents.recipe import Agent
 from m2000.conductor.folder import RECORD, RunFolder
 from m2000.conductor.record import CheckedRecord, Commands, RunEntrant, VariantSeal
 from m2000.conductor.scenario import ConductedScenario
@@ -20,6 +21,14 @@ from m2000.documents.problems import InputError, Problem, bad_input
 from m2000.documents.release import WRITER
 from m2000.system.digests import folder_digest
 from m2000.system.files import protect_from_git
+from m2000.system.network import Server
+
+_KEPT = (
+    *("USER", "LOGNAME", "SHELL", "TERM"),
+    *("SSL_CERT_FILE", "SSL_CERT_DIR", "NODE_EXTRA_CA_CERTS", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"),
+    *("CARGO_HTTP_CAINFO", "no_proxy", "NO_PROXY"),
+    *("http_proxy", "https_proxy", "all_proxy", "HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY"),
+)
 
 
 @dataclass(frozen=True)
@@ -38,6 +47,8 @@ class Setup:
     public_bank: bool = True
     scoring: int | None = None
     """An earlier version, for a campaign that was frozen under it."""
+    private_files: Sequence[str] = ()
+    """Those of the starting files that are never committed."""
 
     @property
     def scenario_text(self) -> str:
@@ -53,13 +64,24 @@ class Host:
     """How this machine conducts it. None of this is stored."""
 
     sandboxed: bool
-    home_from: Path | None = None
-    passed: Mapping[str, str] = field(default_factory=dict)
-    hidden: Sequence[Path] = ()
-    named: Sequence[Path] = ()
-    """Paths in the entrant's command."""
-    lane_files: Path | None = None
+    command: str = ""
+    agent: Agent | None = None
+    """If there is one, the `command` is its own."""
     settings: Mapping[str, str] = field(default_factory=dict)
+    passed: Mapping[str, str] = field(default_factory=dict)
+    home_from: Path | None = None
+    lane_files: Path | None = None
+    given: Sequence[Path] = ()
+    """The folders of the entrant's starting files."""
+    hidden: Sequence[Path] = ()
+    shown: Sequence[Path] = ()
+    servers: Sequence[Server] = ()
+
+    @property
+    def variables(self) -> dict[str, str]:
+        """Those that the entrant gets from the operator."""
+        names = (*_KEPT, *(self.agent.recipe.settings if self.agent else ()))
+        return {**{name: os.environ[name] for name in names if name in os.environ}, **self.settings, **self.passed}
 
 
 def describe_entrant(

@@ -1,4 +1,4 @@
-"""The private side of an unfinished run: its secrets and keys, and the entrant's context."""
+"""The private side of an unfinished run: its secrets and keys, and where the entrant works."""
 
 import json
 import os
@@ -7,16 +7,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from m2000.conductor.context import Context, new_home
+from m2000.conductor.context import Context
 from m2000.conductor.folder import BANK, RunFolder
-from m2000.conductor.history import History
 from m2000.documents.base import Document
 from m2000.documents.digests import name_for
 from m2000.documents.problems import bad_input
-from m2000.system.faults import BenchmarkFault
-from m2000.system.files import is_inside, write_atomic
+from m2000.system.files import write_atomic
 from m2000.system.places import state_folder, work_folder
-from m2000.system.trees import copy_entries, remove
+from m2000.system.trees import remove
 
 
 class Secrets(NamedTuple):
@@ -33,11 +31,26 @@ class RunState:
     def __init__(self, run_id: str) -> None:
         self.path = state_folder() / "runs" / run_id
         self.files = RunFolder(self.path)
-        began_here = (self.path / "contexts").exists()  # as every run of the first release did
-        self.work = self.path if began_here else work_folder() / "runs" / run_id
+        self.work = self._earlier_work() or work_folder() / "runs" / run_id
         self.scratch = self.work / "scratch"
         self.next_repository = self.work / "next.git"
-        self._checkpoints = self.work / "checkpoint", self.work / "checkpoint-home", self.work / "checkpoint-temp"
+        self.uncommitted = self.path / "uncommitted"
+        """The starting files that are in no commit. Each new workspace gets them."""
+
+    def _earlier_work(self) -> Path | None:
+        """Where the run has worked so far, if that is still there. M2000_WORK may have changed since."""
+        if (self.path / "contexts").exists():  # as in every run of the first release
+            return self.path
+        with suppress(OSError):
+            work = Path(os.fsdecode((self.path / "work").read_bytes()))
+            if (work / "folder").stat().st_uid == os.getuid():
+                return work
+        return None
+
+    @property
+    def has_work_folder(self) -> bool:
+        """False if it was emptied, as a reboot may do."""
+        return (self.work / "folder").is_file()
 
     def keep(self, secrets: Secrets, bank: Document | None) -> None:
         self.path.mkdir(parents=True, exist_ok=True)
@@ -53,7 +66,11 @@ class RunState:
         return Secrets(*json.loads((self.path / "secrets.json").read_bytes()))
 
     def remember_folder(self, run: Path) -> None:
+        if not self.has_work_folder:
+            for remains in (self.work / "contexts", self.next_repository):
+                remove(remains)
         write_atomic(self.work / "folder", os.fsencode(run.resolve()))
+        write_atomic(self.path / "work", os.fsencode(self.work))
         self.work.chmod(0o700)
 
     def destroy(self) -> None:
@@ -67,48 +84,16 @@ class RunState:
             raise bad_input("", f"lacks {', '.join(dropped)}, which this run had", "Pass it again", "--pass-env")
         write_atomic(path, json.dumps(sorted(names)))
 
+    @property
+    def private_files(self) -> list[str]:
+        path = self.path / "private-files.json"
+        return list(json.loads(path.read_bytes())) if path.exists() else []
+
+    def remember_private_files(self, names: Collection[str]) -> None:
+        write_atomic(self.path / "private-files.json", json.dumps(list(names)))
+
     def context(self, secrets: Secrets, wipes: int) -> Context:
         return Context(self.work / "contexts" / name_for(secrets.salt, wipes)[:16])
-
-    def prepare(self, context: Context, history: History, commit: str, home_from: Path | None) -> None:
-        """Make `context` ready for a phase that starts at `commit`, and destroy the earlier contexts."""
-        if not context.folder.exists():
-            draft = Context(self.scratch / "context")
-            new_home(draft.home, home_from)
-            history.clone(commit, draft.workspace)
-            for leftover in (self.next_repository, *self._checkpoints, context.folder.parent):
-                remove(leftover)
-            context.folder.parent.mkdir()
-            draft.folder.rename(context.folder)
-        elif self.next_repository.exists():
-            for name in ("worktrees", "modules"):  # m2000's git never reads them, but the entrant's needs them
-                if is_inside(linked := context.workspace / ".git" / name, context.workspace) and linked.is_dir():
-                    with suppress(OSError):
-                        linked.rename(self.next_repository / name)
-            remove(context.workspace / ".git")
-            self.next_repository.rename(context.workspace / ".git")
-        context.begin_try()
-
-    def save(self, context: Context) -> None:
-        for folder, checkpoint in zip(context.own, self._checkpoints, strict=False):
-            remove(checkpoint)
-            remove(draft := self.scratch / checkpoint.name)
-            but = ["target"] * (folder == context.workspace)
-            with suppress(OSError):
-                if copy_entries(folder, draft, but):
-                    draft.rename(checkpoint)
-
-    def restore(self, context: Context, history: History, commit: str) -> None:
-        """Back to how the phase found it: with the ignored files and the agent's chat, if they could be saved."""
-        remove(self.next_repository)
-        remove(context.workspace)
-        for folder, checkpoint in zip(context.own, self._checkpoints, strict=False):
-            if checkpoint.exists():
-                remove(folder)
-                if not copy_entries(checkpoint, folder):
-                    raise BenchmarkFault(f"{folder} cannot be restored; check the free space")
-        if not context.workspace.exists():
-            history.clone(commit, context.workspace)
 
 
 def run_of(place: Path) -> Path:

@@ -18,6 +18,8 @@ class Status(NamedTuple):
     context: str | None = None
     wiped: bool = False
     pulse: Pulse | None = None
+    lost: bool = False
+    """Whether the open phase has lost its workspace, and will begin again."""
 
 
 def run_status(folder: RunFolder, task: Task) -> Status:
@@ -30,6 +32,9 @@ def run_status(folder: RunFolder, task: Task) -> Status:
         return Status(record, len(steps))
     begun = steps[: len(record.phases) + 1]
     context = state.context(secrets, sum(step.wipes for step in begun))
+    is_gone = not record.current.seal and not (state.has_work_folder and context.folder.exists())
+    if is_gone or (record.entrant.by_hand and record.current.has_failed):
+        return Status(record, len(steps), lost=True)
     return Status(
         record,
         len(steps),

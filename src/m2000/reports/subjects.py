@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from m2000.campaigns.agenda import lane_runs
 from m2000.campaigns.lock import read_lock
-from m2000.campaigns.store import Store, campaign_file, default_out
+from m2000.campaigns.store import Store, campaign_file, default_out, holds_a_live_key
 from m2000.conductor.folder import RECORD, RunFolder
 from m2000.documents.problems import bad_input
 from m2000.results.folder import ResultsFolder
@@ -18,22 +18,27 @@ class CampaignPlace(NamedTuple):
 
 
 class PlacedRun(NamedTuple):
-    """`name` is its path from the subject."""
+    """`name` is its path from the subject. While it `holds_a_live_key`, nothing may give its variant away."""
 
     name: str
     folder: RunFolder
+    holds_a_live_key: bool
     campaign: str = ""
     pair: str = ""
     lane: str = ""
 
+    @classmethod
+    def at(cls, name: str, place: Path, *within_campaign: str) -> "PlacedRun":
+        return cls(name, RunFolder.at(place), holds_a_live_key(place), *within_campaign)
 
-Subject = RunFolder | CampaignPlace | ResultsFolder
+
+Subject = PlacedRun | CampaignPlace | ResultsFolder
 
 
 def subject_at(path: Path) -> Subject:
     path = path.parent if path.name == RECORD else path
     if ((run := RunFolder.at(path)).path / RECORD).exists():
-        return run
+        return PlacedRun.at(run.path.resolve().name, path)
     for root in (path, *path.resolve().parents[:2]):
         index = root.resolve() / "results/results.json"
         if index.is_file() and path.resolve() in (root.resolve(), index.parent, index):
@@ -45,18 +50,19 @@ def subject_at(path: Path) -> Subject:
 
 
 def finished_runs(subject: Subject) -> list[PlacedRun]:
-    if isinstance(subject, RunFolder):
-        subject.finished_record()
-        return [PlacedRun(subject.path.resolve().name, subject)]
+    if isinstance(subject, PlacedRun):
+        subject.folder.finished_record()
+        return [subject]
     if isinstance(subject, CampaignPlace):
         campaign = (frozen := read_lock(subject.file)).campaign
         lanes = sorted((run.pair.pair_id, run.side) for run in lane_runs(frozen, subject.store) if run.entry.evidence)
         runs = (
-            PlacedRun(f"{p}/{side}", subject.store.run(p, side), campaign.campaign_id, p, side) for p, side in lanes
+            PlacedRun.at(f"{p}/{side}", subject.store.place(p, side), campaign.campaign_id, p, side)
+            for p, side in lanes
         )
         return [run for run in runs if run.folder.path.exists()]
     index, root = subject.read(), subject.root
-    listed = [PlacedRun(row.run, RunFolder.at(within(root, row.run))) for row in index.v2_rows if row.run]
+    listed = [PlacedRun.at(row.run, within(root, row.run)) for row in index.v2_rows if row.run]
     for row in index.campaigns:
         place = CampaignPlace(within(root, row.campaign), Store(within(root, row.out)))
         listed += (run._replace(name=f"{row.out}/runs/{run.name}") for run in finished_runs(place))

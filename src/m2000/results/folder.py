@@ -23,6 +23,8 @@ from m2000.system.files import is_inside, protect_from_git, write_atomic
 from m2000.system.locks import locked
 from m2000.system.places import cache_folder
 
+_OWN_FILES = ("/results.json", "/leaderboard.md", "/scores/", "/verifications/", "/runs/", "*.tar.xz")
+
 
 @dataclass(frozen=True)
 class ResultsFolder:
@@ -121,7 +123,7 @@ class ResultsFolder:
         row = row.model_copy(update={"calibration": row.is_calibration if calibration is None else calibration})
         with locked(self.root):
             index = self._index_or_empty()
-            protect_from_git(self.index.parent)
+            protect_from_git(self.index.parent, _OWN_FILES)
             for name, text in files.items():
                 write_atomic(within(self.root, name), text)
             write_atomic(self.index, _with_row(index, row).to_json())

@@ -9,10 +9,9 @@ from functools import cache
 from pathlib import Path
 
 from m2000.documents.digests import digest
+from m2000.system.places import PACKAGE
 
 LITTER = frozenset({".git", "__pycache__", ".DS_Store"})
-
-_PACKAGE = Path(__file__).parent.parent
 
 
 def file_digest(path: Path) -> str:
@@ -29,18 +28,14 @@ def files_in(folder: Path) -> dict[str, Path]:
     return {name: found[name] for name in sorted(found) if found[name].is_file()}
 
 
-def folder_digest(folder: Path, unix_line_ends: bool = False) -> str:
-    def of(path: Path) -> str:
-        is_text = unix_line_ends and b"\0" not in (content := path.read_bytes())
-        return digest(content.replace(b"\r\n", b"\n")) if is_text else file_digest(path)
-
-    return digest(json.dumps([(name, of(path)) for name, path in files_in(folder).items()]))
+def folder_digest(folder: Path) -> str:
+    return digest(json.dumps([(name, file_digest(path)) for name, path in files_in(folder).items()]))
 
 
 @cache
 def code_digest(*folders: str) -> str:
     """Of the named folders of m2000's own source and data. It keys caches, and is never stored with a result."""
-    return digest(" ".join(folder_digest(_PACKAGE / folder) for folder in folders))
+    return digest(" ".join(folder_digest(PACKAGE / folder) for folder in folders))
 
 
 def file_states(*paths: Path) -> str:

@@ -12,6 +12,7 @@ from m2000.documents.problems import StrPath, bad_input
 from m2000.system.faults import BenchmarkFault
 
 LEAST_FREE_BYTES = 32 * 2**20
+GIT_MARK = "# m2000 checks these files byte for byte.\n"
 
 
 @contextmanager
@@ -95,11 +96,18 @@ def read_plain(folder: Path, name: str, limit: int) -> bytes | None:
         return stream.read(limit + 1)
 
 
-def protect_from_git(folder: Path) -> None:
-    """Keep git from changing line ends in `folder` or leaving files out, whatever the repository around it says."""
-    for name, text in {".gitattributes": "* -text -filter -ident\n", ".gitignore": "!*\n.DS_Store\n"}.items():
-        if not os.path.lexists(folder / name):
-            write_atomic(folder / name, "# m2000 checks these files byte for byte.\n" + text)
+def protect_from_git(folder: Path, own: Iterable[str] = ("*",)) -> None:
+    """Keep git from changing line ends in `folder`, and from leaving out the files that m2000 writes there.
+
+    `own` holds their patterns. For any other file the user's ignore rules hold, since it may be a secret.
+    """
+    if not os.path.lexists(folder / ".gitattributes"):
+        write_atomic(folder / ".gitattributes", GIT_MARK + "* -text -filter -ident\n")
+    rules = GIT_MARK + "".join(f"!{pattern}\n" for pattern in own) + ".DS_Store\n"
+    found = read_plain(folder, ".gitignore", 1000)
+    keeps_everything = found == f"{GIT_MARK}!*\n.DS_Store\n".encode()  # as earlier releases wrote it everywhere
+    if not os.path.lexists(folder / ".gitignore") or (keeps_everything and found != rules.encode()):
+        write_atomic(folder / ".gitignore", rules)
 
 
 def write_quickly(path: Path, content: bytes) -> None:

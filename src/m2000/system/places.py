@@ -8,9 +8,18 @@ from pathlib import Path
 from m2000.system.faults import BenchmarkFault
 
 SHARED_TEMP = Path("/var/tmp")
+PACKAGE = Path(__file__).resolve().parent.parent
 
 _KEPT = ("LANG", "LC_ALL", "LC_CTYPE", "TZ", "RUSTUP_TOOLCHAIN", "PYENV_VERSION")
 _TOOL_HOMES = {"RUSTUP_HOME": ".rustup", "PYENV_ROOT": ".pyenv", "NVM_DIR": ".nvm"}
+# Installers that find their programs through HOME, which an entrant gets anew.
+_INSTALLERS = {
+    "ASDF_DATA_DIR": ".asdf",
+    "MISE_DATA_DIR": ".local/share/mise",
+    "VOLTA_HOME": ".volta",
+    "PNPM_HOME": ".local/share/pnpm",
+    "PYTHONUSERBASE": ".local",
+}
 
 
 def _folder(variable: str, default: str) -> Path:
@@ -61,6 +70,13 @@ def _tool_homes() -> dict[str, str]:
     return {variable: str(home) for variable, home in homes.items() if home.is_dir()}
 
 
+def installer_homes() -> dict[str, str]:
+    homes = {name: os.environ.get(name) or str(Path.home() / folder) for name, folder in _INSTALLERS.items()}
+    if not any(Path(homes["PYTHONUSERBASE"]).glob("lib/python*")):
+        del homes["PYTHONUSERBASE"]
+    return {name: home for name, home in homes.items() if os.path.isdir(home)}
+
+
 def toolchains() -> list[Path]:
     """The folders outside the system's own that a game may need in order to build and run."""
     named = filter(None, os.environ.get("M2000_TOOLCHAINS", "").split(os.pathsep))
@@ -78,5 +94,4 @@ def plain_environment() -> dict[str, str]:
 
 def own_code() -> list[Path]:
     """The m2000 package and, if it is run from a checkout, that checkout's history."""
-    package = Path(__file__).resolve().parent.parent
-    return [package, *[package.parent.parent / ".git"] * (package.parent.name == "src")]
+    return [PACKAGE, PACKAGE.parent.parent / ".git"] if PACKAGE.parent.name == "src" else [PACKAGE]

@@ -3,11 +3,13 @@
 import os
 import shutil
 import subprocess
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from m2000.system.mounts import View, bind
+from m2000.system.network import Server, with_network
 from m2000.system.places import own_folders, toolchains
 from m2000.system.processes import Launch
 
@@ -27,8 +29,19 @@ PLAY = Limits(2 * GIB, 128)
 BUILD = Limits(8 * GIB, 1024)
 
 _LIBRARIES = ("/usr/lib", "/usr/lib64", "/lib", "/lib64", "/nix", "/etc/ld.so.cache")
-_SYSTEM = (*_LIBRARIES, "/usr", "/bin", "/sbin", "/opt", "/etc/alternatives")
-_NETWORK = ("/etc/resolv.conf", "/etc/hosts", "/etc/nsswitch.conf", "/etc/ssl", "/etc/pki")
+_PROGRAMS = (*_LIBRARIES, "/usr", "/bin", "/sbin", "/etc/alternatives")
+_SYSTEM = (*_PROGRAMS, "/opt")
+_SOURCES = (Path("/usr/src"), Path("/usr/local/src"))  # where containers keep their projects
+_NETWORK = (
+    *("resolv.conf", "hosts", "host.conf", "nsswitch.conf", "gai.conf", "services", "protocols", "crypto-policies"),
+    *("ssl/certs", "ssl/cert.pem", "ssl/*.cnf", "ca-certificates", "pki/ca-trust", "pki/tls/cert*", "pki/tls/*.cnf"),
+)
+# The rest of /etc may hold passwords and keys.
+_SETTINGS = (
+    *("passwd", "group", "localtime", "timezone", "locale.alias", "os-release", "debian_version", "mime.types"),
+    *("ld.so.conf*", "terminfo", "fonts", "java*", "maven", "python*", "perl", "chromium*"),
+)
+_PROCESSORS = ("/sys/devices/system/cpu", "/sys/fs/cgroup")
 _NAMESPACES = ("--unshare-pid", "--unshare-ipc", "--unshare-uts", "--unshare-cgroup-try", "--die-with-parent")
 
 
@@ -78,18 +91,15 @@ def confine_game(
     A `bare` one has the system's libraries and none of its programs, so that it cannot hand over to an interpreter.
     """
     if bare:
-        shown = _outermost(map(Path, (*_LIBRARIES, _program("prlimit"), _program("setpriv"))))
+        shown = list(map(Path, (*_LIBRARIES, _program("prlimit"), _program("setpriv"))))
     else:
-        shown = _outermost([*map(Path, _SYSTEM + _NETWORK * network), *toolchains()])
-    masked = [path for path in (*hidden, *own_folders()) if any(map(path.is_relative_to, shown))]
+        shown = [*map(Path, _SYSTEM), *_in_etc(_NETWORK if network else ()), *toolchains()]
+    view = View(shown, [*hidden, *own_folders()], _SOURCES, readable, writable)
     options = [
         *_NAMESPACES,
         *(() if network else ["--unshare-net"]),
         *("--proc", "/proc", "--dev", "/dev", "--perms", "1777", *_tmpfs("/tmp", SCRATCH_BYTES)),
-        *_mounts("--ro-bind", shown),
-        *_masks(masked),
-        *_mounts("--ro-bind", readable),
-        *_mounts("--bind", writable),
+        *view.options(_empty_folder),
         *("--remount-ro", "/", "--remount-ro", "/dev", "--remount-ro", "/proc", "--cap-drop", "ALL"),
     ]
     bounds = [f"--data={limits.memory}", f"--as={8 * limits.memory}", f"--nproc={limits.processes}"]
@@ -105,47 +115,35 @@ def confine_game(
     return Launch([_program("bwrap"), *options, "--chdir", str(launch.cwd), "--", *command], Path("/"), env)
 
 
-def confine_entrant(
-    launch: Launch, own: Iterable[Path], needed: Iterable[Path], hidden: Iterable[Path], lent: Iterable[Path]
-) -> Launch:
-    """`launch` with the network and a read-only machine. It writes to the `own` folders, and to a /tmp of its own.
+def entrant_view(needed: Iterable[Path], hidden: Iterable[Path], lent: Sequence[Path], own: Sequence[Path]) -> View:
+    """The system, and what is `needed`. It writes only to its `own` folders."""
+    system = [*map(Path, _PROGRAMS + _PROCESSORS), *_in_etc(_NETWORK + _SETTINGS)]
+    return View([*system, *needed], [*hidden, *own_folders()], _SOURCES, lent, own)
 
-    /run and /tmp hold other programs' sockets, which a read-only mount would leave open. So of those two it sees only
-    the folders that hold something `needed`. It may read the `lent` folders even where they lie in a hidden one.
+
+def confine_entrant(launch: Launch, view: View, stand_ins: Mapping[Path, Path], servers: Iterable[Server]) -> Launch:
+    """`launch` with that view, temporary folders of its own, and a network of its own that leads to the web.
+
+    `stand_ins` holds the files that it writes to in the place of some of the operator's.
     """
-    tmp = Path("/tmp")
-    wanted = [*needed, *toolchains(), Path(__file__)]
-    shown = [Path(*path.parts[:3]) for path in wanted if tmp in path.parents]
-    shown += [path for path in (*wanted, Path("/etc/resolv.conf").resolve()) if Path("/run") in path.parents]
     options = [
         *_NAMESPACES,
-        *("--ro-bind", "/", "/", "--proc", "/proc", "--dev", "/dev", "--tmpfs", "/run", "--tmpfs", "/tmp"),
-        *_mounts("--ro-bind", _outermost(shown)),
-        *_masks([*hidden, *own_folders()]),
-        *_mounts("--ro-bind", lent),
-        *_mounts("--bind", own),
-        *("--remount-ro", "/run", "--remount-ro", "/proc", "--cap-drop", "ALL"),
+        *("--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp", "--tmpfs", "/var/tmp"),
+        *view.options(_empty_folder),
+        *(word for path, stand_in in stand_ins.items() for word in bind("--bind", path, stand_in)),
+        *("--remount-ro", "/", "--remount-ro", "/proc", "--cap-drop", "ALL"),
     ]
-    return Launch([_program("bwrap"), *options, "--chdir", str(launch.cwd), "--", *launch.argv], Path("/"), launch.env)
+    command = [_program("bwrap"), *options, "--chdir", str(launch.cwd), "--", *launch.argv]
+    return with_network(Launch(command, Path("/"), launch.env), servers)
 
 
 def _program(name: str) -> str:
     return shutil.which(name, path=os.defpath) or shutil.which(name) or name
 
 
-def _outermost(paths: Iterable[Path]) -> list[Path]:
-    present = {path for path in paths if os.path.exists(path)}
-    return sorted(path for path in present if present.isdisjoint(path.parents))
+def _in_etc(patterns: Iterable[str]) -> list[Path]:
+    return [path for pattern in patterns for path in Path("/etc").glob(pattern)]
 
 
-def _mounts(option: str, paths: Iterable[Path]) -> Iterator[str]:
-    for path in paths:
-        if path.parent == Path("/") and path.is_symlink():
-            yield from ("--symlink", os.readlink(path), str(path))
-        else:
-            yield from ("--dir", str(path.parent), option, str(path), str(path))
-
-
-def _masks(paths: Iterable[Path]) -> Iterator[str]:
-    for path in _outermost(path.resolve() for path in paths):
-        yield from _tmpfs(str(path), 4096) if path.is_dir() else ("--ro-bind", os.devnull, str(path))
+def _empty_folder(path: str) -> list[str]:
+    return _tmpfs(path, 4096)

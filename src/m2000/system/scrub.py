@@ -14,7 +14,7 @@ from urllib.parse import quote
 from m2000.documents.parsing import parse
 from m2000.documents.privacy import PRIVATE_PATH, redact
 from m2000.documents.problems import InputError
-from m2000.system.places import own_folders, toolchains
+from m2000.system.places import PACKAGE, own_folders, toolchains
 from m2000.system.processes import CUT
 
 # Shorter values, such as 1 or true, would match by accident.
@@ -35,7 +35,7 @@ class Scrubber:
         home = Path.home()
         own = {
             **dict.fromkeys([*toolchains(), Path(sys.executable).parent], "$TOOLCHAIN"),
-            **dict.fromkeys([Path(__file__).parent.parent, *own_folders()], "$M2000"),
+            **dict.fromkeys([PACKAGE, *own_folders()], "$M2000"),
             **places,
         }
         self._places = {str(path): name for path, name in own.items() if not home.is_relative_to(path)}

@@ -35,6 +35,10 @@ class Lock(Document):
         description="Copies of the inputs that were m2000's own, so that an upgrade does not change them."
     )
     campaign: Campaign
+    private_files: dict[str, list[str]] | None = Field(
+        default=None,
+        description="For each lane's folder, what the entrant gets and readers need not. Null in locks before 0.3.0.",
+    )
 
     @classmethod
     def migrated(cls, data: dict[str, Any]) -> dict[str, Any]:

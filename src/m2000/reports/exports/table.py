@@ -36,7 +36,7 @@ def _rows(placed: PlacedRun) -> Iterator[dict[str, object]]:
             "agent": agent.name if agent else None,
             "model": effort.model or (agent.model if agent else None),
             "scenario": record.scenario_id,
-            "variant": record.variant.text,
+            "variant": None if placed.holds_a_live_key else record.variant.text,
             "phase": index + 1,
             "phase_id": phase.phase_id,
             "ending": phase.turn.ending,

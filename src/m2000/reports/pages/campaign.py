@@ -62,8 +62,8 @@ def lane_curves(report: CampaignReport) -> list[tuple[str, list[float]]]:
     return [(label, curve) for label, curve in means if curve]
 
 
-def campaign_page(report: CampaignReport, link: Callable[[str, str], str], home: str | None = None) -> str:
-    """`link` gives the address of the page of a pair's lane."""
+def campaign_page(report: CampaignReport, link: Callable[[str, str], str | None], home: str | None = None) -> str:
+    """`link` gives the address of the page of a pair's lane, if it has one."""
     charted = charted_pairs(report)[:MAX_DOTS]
     runs = {
         f"{side}: {label}": [

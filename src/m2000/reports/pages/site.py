@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, cast
 
 from m2000.campaigns.formats.report import CampaignReport
 from m2000.campaigns.report import campaign_report
-from m2000.campaigns.store import Store
+from m2000.campaigns.store import Store, holds_a_live_key
 from m2000.conductor.folder import RunFolder
 from m2000.declared.record import RunRecord
 from m2000.documents.digests import name_for
@@ -65,20 +65,27 @@ class Site:
 
     def add_page(self, place: str, page: str) -> None:
         write_atomic(self.folder / place / "index.html", page)
+        self.keep(place)
+
+    def keep(self, place: str) -> None:
+        """A page that is not a run's own, and that `write` must leave alone."""
         self._pages.add(place)
 
     def add_campaign(self, place: str, path: str, store: Store, report: CampaignReport, setting: Setting) -> None:
         """`path` is that of the store, from the folder above results/."""
         up = "../" * len(Path(place).parts)
-        for pair, side in ((each.pair_id, lane) for each in report.pairs for lane in each.lanes):
+        runs = {(each.pair_id, str(lane)) for each in report.pairs for lane in each.lanes}
+        shown = {run for run in runs if not holds_a_live_key(store.place(*run))}
+        for pair, side in sorted(shown):
             own, back = f"{path}/runs/{pair}/{side}", f"../../{place}/index.html".replace("//", "/")
             listed = self._runs.get(run_place(own))
             told = (listed.setting if listed else setting)._replace(campaign=(f"{pair}, lane {side}", back), path=own)
             self.add_run(run_place(own), store.place(pair, side), told)
-        page = campaign_page(
-            report, lambda pair, side: f"{up}{run_place(f'{path}/runs/{pair}/{side}')}/index.html", setting.home
-        )
-        self.add_page(place, page)
+
+        def link(pair: str, side: str) -> str | None:
+            return f"{up}{run_place(f'{path}/runs/{pair}/{side}')}/index.html" if (pair, side) in shown else None
+
+        self.add_page(place, campaign_page(report, link, setting.home))
 
     def write(self) -> None:
         before = json.loads(self._memo.read_bytes()) if self._memo.is_file() else {}
@@ -126,7 +133,7 @@ def write_site(results: ResultsFolder, board: Board, folder: Path, repo: str | N
         raise bad_input("", "is no public address", "Give the URL that visitors can clone", "--repo")
     for name in (MARK, ".nojekyll"):
         write_atomic(folder / name, "")
-    protect_from_git(folder)
+    protect_from_git(folder, ["/index.html", *(f"/{kind}/{inside}" for kind in _KINDS for inside in ("", "**"))])
     site, usual = Site(folder), Setting(home=_HOME, repo=repo)
     for standing in board.standings:
         row = standing.row

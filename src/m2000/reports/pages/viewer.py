@@ -7,7 +7,6 @@ from m2000.campaigns.lock import read_lock
 from m2000.campaigns.progress import read_progress
 from m2000.campaigns.report import campaign_report
 from m2000.conductor.folder import RunFolder
-from m2000.conductor.record import CheckedRecord
 from m2000.conductor.status import run_status
 from m2000.documents.problems import InputError
 from m2000.reports.pages.render import render
@@ -26,24 +25,16 @@ def write_pages(subject: Subject, folder: Path) -> None:
         write_site(subject, subject.board(), folder)
     elif isinstance(subject, CampaignPlace):
         _write_campaign(subject, folder)
-    elif (record := subject.record()).finished:
-        (site := Site(folder)).add_run(".", subject.path, Setting())
+    elif subject.folder.record().finished and not subject.holds_a_live_key:
+        (site := Site(folder)).add_run(".", subject.folder.path, Setting())
         site.write()
     else:
-        _write_unfinished(subject, record, folder)
+        _write_without_key(subject.folder, folder)
 
 
-def is_going(subject: Subject) -> bool:
-    """Whether it is a campaign whose finished runs hold the keys of runs that are still to come."""
-    if not isinstance(subject, CampaignPlace):
-        return False
-    progress, _ = read_progress(read_lock(subject.file), subject.store)
-    return progress.finished < progress.runs
-
-
-def _write_unfinished(run: RunFolder, record: CheckedRecord, folder: Path) -> None:
-    """It shows nothing of the key or the verdicts, since the entrant could fetch this page."""
-    phases, pulse = phase_files(run, record), None
+def _write_without_key(run: RunFolder, folder: Path) -> None:
+    """It shows nothing of the key or the verdicts, since somebody who is still playing could read this page."""
+    phases, pulse = phase_files(run, record := run.record()), None
     with suppress(InputError):  # another machine has its state
         pulse = run_status(run, task_of(run)).pulse
     values = phase_values(run, record, phases, Setting(site=True))
@@ -53,11 +44,15 @@ def _write_unfinished(run: RunFolder, record: CheckedRecord, folder: Path) -> No
 
 def _write_campaign(place: CampaignPlace, folder: Path) -> None:
     site, frozen = Site(folder), read_lock(place.file)
-    if is_going(place):
-        progress, at_work = read_progress(frozen, place.store)
+    progress, at_work = read_progress(frozen, place.store)
+    if progress.finished < progress.runs:
         runs = {f"{run.pair}, lane {run.lane}": run for run in finished_runs(place)}
         for name, run in runs.items():
-            site.add_run(run_place(run.name), run.folder.path, Setting(campaign=(name, "../../index.html")))
+            if run.holds_a_live_key:
+                _write_without_key(run.folder, folder / run_place(run.name))
+                site.keep(run_place(run.name))
+            else:
+                site.add_run(run_place(run.name), run.folder.path, Setting(campaign=(name, "../../index.html")))
         links = {name: f"{run_place(run.name)}/index.html" for name, run in runs.items()}
         values = {"campaign": frozen.campaign, "progress": progress, "at_work": at_work, "links": links}
         site.add_page("", render("going", "refresh.js", **values))

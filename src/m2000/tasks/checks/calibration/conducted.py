@@ -22,7 +22,7 @@ def script_command(name: str) -> str:
 def conduct_script(
     name: str, scenario: CheckedScenario, variant: str, out: Path, sandboxed: bool, say: Callable[[str], None]
 ) -> RunFolder:
-    folder, host = RunFolder(out / name), Host(sandboxed, hidden=[out.resolve()])
+    folder, host = RunFolder(out / name), Host(sandboxed, script_command(name), hidden=[out.resolve()])
     setup = Setup(TASK, scenario, public_bank(), scripted(name), variant)
-    conduct(folder, setup, host, CommandEntrant(script_command(name), host), say)
+    conduct(folder, setup, host, CommandEntrant(host), say)
     return folder
