@@ -7,7 +7,7 @@ import time
 import pytest
 from entrants import Trial
 from provider import CACHED, INPUT, OUTPUT
-from support import ROOT, WITH_TINY, needs_sandbox, read
+from support import FLAGS, ROOT, WITH_TINY, needs_sandbox, read
 from tiny import COPYING, TINY
 
 from m2000.agents.events import file_events
@@ -102,7 +102,7 @@ def test_a_user_adds_a_recipe_without_python(cli, tmp_path, monkeypatch):
     (recipe := tmp_path / "own.toml").write_text(OWN_RECIPE.replace("\n", "\r\n"), encoding="utf-8-sig")
     monkeypatch.setenv("OWN_KEY", KEY)
     flags = ["--agent", recipe, "--model", "gpt-4o", "--agent-arg", "it's", "--env", "COLOUR=red", "--no-capture"]
-    done = cli("run", TINY, *flags, "--out", out := tmp_path / "run")
+    done = cli("run", TINY, *flags, "--out", out := tmp_path / "run", *FLAGS)
     assert "own gpt-4o on tiny" in done.out and "27 tokens, $" in done.out
     assert read(out / "record.json")["entrant"]["agent"] == {"name": "own", "version": "1.2.3", "model": "gpt-4o"}
     said = [read(path)["steps"][1]["message"] for path in sorted(out.glob("phases/*/artifacts/trajectory.json"))]
@@ -121,7 +121,7 @@ def test_a_faulty_recipe_is_named(cli, tmp_path, old, new, message):
 
 def test_a_missing_tool_uses_up_nothing(cli, tmp_path):
     (recipe := tmp_path / "own.toml").write_text('name="x"\nprogram="absent"\ninstall="get absent"\ncommand="absent"')
-    done = cli("run", TINY, "--agent", recipe, "--out", tmp_path / "run")
+    done = cli("run", TINY, "--agent", recipe, "--out", tmp_path / "run", *FLAGS)
     assert (done.code, (tmp_path / "run").exists()) == (3, False) and "`get absent`" in done.err
     done = cli("doctor", "--agent", recipe)
     assert done.code == 1 and "FAIL  x: absent is not on the PATH" in done.out and "ok    git" in done.out

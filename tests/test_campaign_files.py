@@ -5,7 +5,7 @@ import shutil
 import jsonschema
 import pytest
 from campaigns import Experiment
-from support import EXAMPLES, REFERENCE, ROOT, edit, needs_reference, read
+from support import EXAMPLES, FLAGS, REFERENCE, ROOT, edit, needs_reference, read
 
 from m2000.campaigns.inputs import Inputs
 
@@ -91,7 +91,7 @@ def test_validating_and_freezing_start_no_entrant(cli, tmp_path):
 def test_a_mistyped_command_uses_up_no_pair(cli, tmp_path):
     experiment = Experiment(tmp_path, changes={"lanes.1.entrant": f"sh {tmp_path}/mistyped.sh"})
     cli("campaign", "freeze", experiment.file)
-    done = cli("campaign", "run", experiment.file)
+    done = cli("campaign", "run", experiment.file, *FLAGS)
     assert (done.code, "lane B: starts" in done.err, experiment.out.exists()) == (2, True, False)
 
 

@@ -10,7 +10,7 @@ import threading
 import pytest
 from campaigns import CLAIMING, Experiment
 from games import running, wait_until
-from support import EXAMPLES, WITH_TINY, edit, needs_sandbox, read
+from support import EXAMPLES, FLAGS, WITH_TINY, edit, needs_sandbox, read
 from tiny import TINY
 
 from m2000.campaigns import inputs
@@ -94,7 +94,7 @@ def test_a_new_lock_makes_it_calibration(cli, copy):
     edit(copy.file, {"title": "Another"})
     cli("campaign", "freeze", copy.file)
     assert "frozen again" in copy.report().because
-    assert "another freeze" in cli("campaign", "run", copy.file).err
+    assert "another freeze" in cli("campaign", "run", copy.file, *FLAGS).err
 
 
 @pytest.mark.parametrize("name", ["prompt.md", "inputs/hint.md"])
@@ -143,7 +143,7 @@ def test_links_in_a_received_campaign_lead_nowhere(cli, copy, tmp_path):
 
 def test_one_side_cannot_be_run_again(cli, copy):
     shutil.rmtree(copy.lane(1, "B"))
-    assert "never run again" in cli("campaign", "run", copy.file).err
+    assert "never run again" in cli("campaign", "run", copy.file, *FLAGS).err
     assert (copy.lane(1, "B").exists(), statuses(copy)) == (False, ["calibration", "valid"])
     shutil.copytree(copy.lane(2, "B"), copy.lane(1, "B"))
     reasons = copy.report().pairs[0].reasons
@@ -152,7 +152,7 @@ def test_one_side_cannot_be_run_again(cli, copy):
     )
     shutil.rmtree(copy.lane(2, "B"))
     (copy.out / "receipts" / "pair-2.json").unlink()
-    cli("campaign", "run", copy.file)
+    cli("campaign", "run", copy.file, *FLAGS)
     assert statuses(copy) == ["calibration", "calibration"]
 
 
@@ -178,7 +178,7 @@ def test_a_killed_coordinator_leaves_no_process_and_resumes(cli, tmp_path):
     cli("campaign", "freeze", experiment.file)
     with subprocess.Popen([*WITH_TINY, "campaign", "run", experiment.file, "--no-sandbox"]) as coordinator:
         wait_until(lambda: running(f"sleep\0{mark}"))
-        assert "in use" in cli("campaign", "run", experiment.file).err
+        assert "in use" in cli("campaign", "run", experiment.file, *FLAGS).err
         coordinator.kill()
     wait_until(lambda: not running(f"sleep\0{mark}"))
     before = experiment.run_ids()

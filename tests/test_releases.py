@@ -51,7 +51,7 @@ def test_a_campaign_goes_on(root, name):
 
 
 def test_a_killed_run_resumes(root):
-    succeeds(*read("expected/resume.json"))
+    succeeds(*read("expected/resume.json"), *FLAGS)
     result = read("runs/killed/result.json")
     assert (result["ranked"], result["workflowScore"]) == (True, 100)
     assert [phase["restarts"] for phase in read("runs/killed/record.json")["phases"]] == [0, 0, 1]

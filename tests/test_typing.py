@@ -17,7 +17,8 @@ def run(cli, tmp_path, monkeypatch):
     (script := Path("my agents/a.sh")).parent.mkdir()
     script.write_text(f"#!/bin/sh\n{COPYING}\n")
     script.chmod(0o755)
-    return lambda command: cli("run", TINY, "--entrant", command, "--label", "x", "--out", "it's mine", "--no-capture")
+    options = ["--label", "x", "--out", "it's mine", "--no-capture", *FLAGS]
+    return lambda command: cli("run", TINY, "--entrant", command, *options)
 
 
 @pytest.mark.parametrize("command", ['"./my agents/a.sh"', r"./my\ agents/a.sh", "sh './my agents'/a.sh"])
