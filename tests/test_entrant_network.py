@@ -146,8 +146,9 @@ def test_the_web_is_reached_by_name_without_proxy_settings(tmp_path):
         "http://192.0.2.$((1))/": "refused",
         unnamed(80): "refused",
     }
-    trial = Trial(tmp_path, fetching(*expected))
-    (resolver := tmp_path / "resolv.conf").write_text("nameserver 127.0.0.53\n")
+    asking = "import socket; s = socket.socket(type=2); s.settimeout(20); s.sendto(bytes(17), ('127.0.0.54', 53))"
+    trial = Trial(tmp_path, f'{fetching(*expected)}; python3 -S -c "{asking}; print(s.recv(99)[3] & 15)"')
+    (resolver := tmp_path / "resolv.conf").write_text("nameserver 127.0.0.53\nnameserver 127.0.0.54\n")
     world = [
         "unshare",
         "--map-user=1000",
@@ -163,7 +164,9 @@ def test_the_web_is_reached_by_name_without_proxy_settings(tmp_path):
     command = [*world, sys.executable, "-c", IN_THE_WORLD, resolver, *WITH_TINY, *trial.arguments]
     done = subprocess.run(list(map(str, command)), cwd=ROOT / "tests", capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-    assert dict(zip(expected, trial.said(1).split(), strict=True)) == expected
+    *fetched, code = trial.said(1).split()
+    assert dict(zip(expected, fetched, strict=True)) == expected
+    assert code == "2", "a nameserver that is down fails a lookup, and does not leave it waiting"
 
 
 def test_link_local_services_are_closed_unless_they_are_named(tmp_path):

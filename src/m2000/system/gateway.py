@@ -26,6 +26,7 @@ CONNECT_SECONDS = 30
 LOOKUP_SECONDS = 10
 
 _DNS = 53
+_SERVER_FAILURE = b"\x81\x82"
 _PR_SET_PDEATHSIG, _NS_GET_USERNS, _SIOCGIFFLAGS, _IFF_UP = 1, 0xB701, 0x8913, 1
 _RTM_NEWADDR, _RTM_NEWROUTE, _CREATE_AND_ANSWER = 20, 24, 0x405
 _LOOPBACK_DEVICE = 1
@@ -176,12 +177,16 @@ def _serve(listener: socket.socket, plan: Plan) -> None:
             time.sleep(0.1)
 
 
-def _look_up(listener: socket.socket, question: bytes, asker: object) -> None:
+def _look_up(listener: socket.socket, question: bytes, asker: tuple[str, int]) -> None:
+    """A machine that is offline says so at once. Silence would have a tool wait, at the entrant's cost."""
+    answer = question[:2] + _SERVER_FAILURE + question[4:]
     with suppress(OSError), socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as outside:
         outside.settimeout(LOOKUP_SECONDS)
         outside.connect(listener.getsockname())
         outside.send(question)
-        listener.sendto(outside.recv(65536), asker)  # type: ignore[call-overload]
+        answer = outside.recv(65536)
+    with suppress(OSError):
+        listener.sendto(answer, asker)
 
 
 def _connect(address: str, port: int, plan: Plan) -> socket.socket | None:
