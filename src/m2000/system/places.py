@@ -67,7 +67,7 @@ def cargo_home() -> Path:
 
 def _tool_homes() -> dict[str, str]:
     homes = {variable: _folder(variable, default) for variable, default in _TOOL_HOMES.items()}
-    return {variable: str(home) for variable, home in homes.items() if home.is_dir()}
+    return {variable: str(home) for variable, home in homes.items() if os.path.isdir(home)}
 
 
 def installer_homes() -> dict[str, str]:
