@@ -1,8 +1,10 @@
 """What a season's messages mean: the values and requirements that follow from them, and which are unsound."""
 
+import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from m2000.tasks.season.game.rules import area_of
@@ -37,13 +39,71 @@ class CircleError(Exception):
     """Values are defined by one another."""
 
 
+class Thread:
+    """The sound messages about one value. It never changes, so what follows from them is worked out only once."""
+
+    def __init__(self, messages: Sequence[Message] = (), standing: Sequence[Message] = ()) -> None:
+        self.messages = messages
+        self.standing = standing
+        """Those that are not undone, in order."""
+        self._deciding: dict[int, list[Message]] = {}
+
+    def with_message(self, message: Message) -> "Thread":
+        messages = [*self.messages, message]
+        if message.kind != "undo":
+            return Thread(messages, [*self.standing, message])
+        kept, undone = [], set()
+        for each in reversed(messages):
+            if each.id not in undone:
+                kept.append(each)
+                if each.kind == "undo":
+                    undone.add(each.other)
+        return Thread(messages, kept[::-1])
+
+    @cached_property
+    def owners(self) -> list[Message]:
+        return [message for message in self.standing if message.kind == "owner"]
+
+    @cached_property
+    def limits(self) -> list[Message]:
+        return [message for message in self.standing if message.kind in LIMITS]
+
+    @cached_property
+    def allowed(self) -> tuple[float, float]:
+        """The least and the greatest number that break no limit."""
+        return (
+            max((limit.number for limit in self.limits if limit.kind == "at-least"), default=-math.inf),
+            min((limit.number for limit in self.limits if limit.kind == "at-most"), default=math.inf),
+        )
+
+    @cached_property
+    def undecided(self) -> list[Message]:
+        decided = {message.other for message in self.messages if message.kind in ("approve", "drop")}
+        return [message for message in self.messages if message.kind == "propose" and message.id not in decided]
+
+    def deciding(self, release: int) -> list[Message]:
+        if release not in self._deciding:
+            live = [
+                message
+                for message in self.standing
+                if message.kind in CHANGES
+                and not (message.kind == "schedule" and message.when > release)
+                and not (message.kind == "trial" and message.when < release)
+            ]
+            live.sort(key=lambda each: (each.when, 0) if each.kind == "schedule" else (each.release, 1))
+            last = max((index for index, each in enumerate(live) if each.kind != "adjust"), default=0)
+            self._deciding[release] = live[last:]
+        return self._deciding[release]
+
+
 class Ledger:
     """The sound messages so far. `first` holds the number that each value starts with."""
 
     def __init__(self, first: Mapping[str, int], areas: Iterable[str]) -> None:
         self.first, self.areas = dict(first), list(areas)
-        self._about: dict[str, list[Message]] = defaultdict(list)
+        self._threads: dict[str, Thread] = defaultdict(Thread)
         self._limited: dict[str, None] = {}
+        self._broken: dict[int, dict[Message, int]] = {}
 
     def accept(self, message: Message) -> None:
         if message.kind == "add":
@@ -51,45 +111,33 @@ class Ledger:
         elif message.kind == "withdraw":
             self.areas.remove(message.other)
         elif message.value:
-            self._about[message.value].append(message)
+            self._threads[message.value], self._broken = self._threads[message.value].with_message(message), {}
             if message.kind in LIMITS:
                 self._limited[message.value] = None
 
     @contextmanager
     def supposing(self, message: Message) -> Iterator[None]:
         """For a message about a value."""
+        before = self._threads[message.value], self._broken
         self.accept(message)
         try:
             yield
         finally:
-            self._about[message.value].pop()
+            self._threads[message.value], self._broken = before
 
-    def standing(self, value: str) -> list[Message]:
+    def standing(self, value: str) -> Sequence[Message]:
         """The messages about a value that are not undone, in order."""
-        kept, undone = [], set()
-        for message in reversed(self._about[value]):
-            if message.id not in undone:
-                kept.append(message)
-                undone.add(message.other if message.kind == "undo" else "")
-        return kept[::-1]
+        return self._threads[value].standing
 
     def deciding(self, value: str, release: int) -> list[Message]:
         """The changes that make a value what it is: the last that replaced it, and the adjustments since."""
-        live = [
-            message
-            for message in self.standing(value)
-            if message.kind in CHANGES
-            and not (message.kind == "schedule" and message.when > release)
-            and not (message.kind == "trial" and message.when < release)
-        ]
-        live.sort(key=lambda each: (each.when, 0) if each.kind == "schedule" else (each.release, 1))
-        return live[max((index for index, each in enumerate(live) if each.kind != "adjust"), default=0) :]
+        return self._threads[value].deciding(release)
 
     def number(self, value: str, release: int, through: tuple[str, ...] = ()) -> int:
         if value in through:
             raise CircleError
         number = self.first[value]
-        for change in self.deciding(value, release) if self._about[value] else ():
+        for change in self.deciding(value, release):
             if change.kind == "link":
                 number = self.number(change.other, release, (*through, value)) + change.number
             else:
@@ -100,19 +148,24 @@ class Ledger:
         return {value: self.number(value, release) for value in self.first}
 
     def owner(self, value: str) -> str | None:
-        return next((message.other for message in self.standing(value) if message.kind == "owner"), None)
+        return next((message.other for message in self._threads[value].owners), None)
 
     def limits(self, value: str) -> list[Message]:
-        return [message for message in self.standing(value) if message.kind in LIMITS]
+        return self._threads[value].limits
 
     def broken(self, release: int) -> dict[Message, int]:
         """The standing limits that do not hold, with the number that breaks each."""
-        found = ((limit, self.number(value, release)) for value in self._limited for limit in self.limits(value))
-        return {limit: number for limit, number in found if not limit.allows(number)}
+        if release not in self._broken:
+            found: dict[Message, int] = {}
+            for value in filter(self.limits, self._limited):
+                number, (least, most) = self.number(value, release), self._threads[value].allowed
+                if not least <= number <= most:
+                    found |= {limit: number for limit in self.limits(value) if not limit.allows(number)}
+            self._broken[release] = found
+        return self._broken[release]
 
     def undecided(self, value: str) -> list[Message]:
-        decided = {message.other for message in self._about[value] if message.kind in ("approve", "drop")}
-        return [message for message in self._about[value] if message.kind == "propose" and message.id not in decided]
+        return self._threads[value].undecided
 
     def open(self, release: int) -> list[str]:
         """The ids of the messages that still bind or await something at the end of a release."""
@@ -150,7 +203,7 @@ class Ledger:
 
     def _is_stale(self, message: Message) -> bool:
         value, kind = message.value, message.kind
-        if any(area_of(name) not in self.areas for name in (value, *[message.other] * (kind == "link"))):
+        if area_of(value) not in self.areas or (kind == "link" and area_of(message.other) not in self.areas):
             return True
         if kind in ("approve", "drop"):
             return all(proposal.id != message.other for proposal in self.undecided(value))

@@ -40,6 +40,9 @@ class MessageGenerator:
     def __init__(self, dials: Dials, variant: Variant, ledger: Ledger) -> None:
         self._dials, self._dice, self.ledger = dials, Dice(variant, "messages"), ledger
         self._sent: dict[str, Message] = {}
+        self._recent: list[Message] = []
+        """Those that a new message may still refer to."""
+        self._discussed, self._linked = list[str](), set[str]()
         self._earlier_numbers = {value: [number] for value, number in ledger.first.items()}
         self._known, self._release = list(ledger.areas), 0
         self._rigs: Mapping[int, str | None] = {}
@@ -49,6 +52,7 @@ class MessageGenerator:
     ) -> list[tuple[Message, MessageType]]:
         """`rigs` holds each earlier release's faulty area."""
         self._release, self._rigs, dice = self._release + 1, rigs, self._dice
+        self._recent = list(filter(self._within_reach, self._recent))
         self._note_numbers()
         slots: list[Callable[[], tuple[Message, MessageType] | None]] = [self._plain_unsound, self._doomed_limit]
         slots += [partial(self._repair, limit) for limit in self.ledger.broken(self._release - 1) if dice.chance(0.7)]
@@ -60,11 +64,19 @@ class MessageGenerator:
         drawn = []
         for slot in slots:
             drawn.append(entry := slot() or self._any())
-            self._sent[entry[0].id] = entry[0]
+            self._note_sent(entry[0])
             if entry[1] == "sound":
                 self.ledger.accept(entry[0])
                 self._note_numbers()
         return drawn
+
+    def _note_sent(self, message: Message) -> None:
+        self._sent[message.id] = message
+        self._recent.append(message)
+        if message.value:
+            self._discussed.append(message.value)
+        if message.kind == "link":
+            self._linked.add(message.value)
 
     def _note_numbers(self) -> None:
         for value, number in self.ledger.numbers(self._release).items():
@@ -119,9 +131,8 @@ class MessageGenerator:
 
     def _value(self) -> str:
         """Mostly one that messages were about before, so that their effects chain."""
-        discussed = [message.value for message in self._sent.values() if message.value]
-        if discussed and self._dice.chance(0.6):
-            return self._dice.pick(discussed)
+        if self._discussed and self._dice.chance(0.6):
+            return self._dice.pick(self._discussed)
         return self._dice.pick([value for value in self.ledger.first if area_of(value) in self._known])
 
     def _draft(self, kind: str) -> Message | None:
@@ -131,12 +142,12 @@ class MessageGenerator:
                 return None
             when = dice.pick(range(max(1, release - self._dials.reach), release))
             area = (dice.chance(0.5) and self._rigs[when]) or dice.pick([a for a in self._known if MECHANICS[a].meet])
-            repeated = any((each.kind, each.other, each.when) == (kind, area, when) for each in self._sent.values())
+            repeated = any((each.kind, each.other, each.when) == (kind, area, when) for each in self._recent)
             return None if repeated else self._new(kind, other=area, when=when)
         if kind in ("approve", "drop", "undo"):
             kinds = _UNDOABLE if kind == "undo" else ("propose",)
             kinds = ("undo",) if kind == "undo" and dice.chance(0.3) else kinds
-            targets = [each for each in self._sent.values() if each.kind in kinds and self._within_reach(each)]
+            targets = [each for each in self._recent if each.kind in kinds]
             if not targets:
                 return None
             target = dice.pick(targets)
@@ -181,7 +192,7 @@ class MessageGenerator:
             owners = [each for each in ledger.standing(message.value) if each.kind == "owner"]
             if len(owners) > 1 or any(before[limit] != number for limit, number in ledger.broken(release).items()):
                 return False
-            linked = {message.value, *(each.value for each in self._sent.values() if each.kind == "link")}
+            linked = {message.value, *self._linked}
             try:
                 ahead = range(release, min(release + 3, self._dials.releases) + 2)
                 return all(ledger.number(value, then) in VALUES[value].numbers for value in linked for then in ahead)
