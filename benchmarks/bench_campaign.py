@@ -10,8 +10,8 @@ from measure import M2000, cost
 
 from m2000.campaigns.formats.lock import LaneEntry
 from m2000.campaigns.formats.shared import SIDES
-from m2000.campaigns.lock import read_lock
-from m2000.campaigns.store import Store, evidence_digest
+from m2000.campaigns.planning.lock import read_lock
+from m2000.campaigns.stored.store import Store, evidence_digest
 from m2000.system.processes import new_job
 
 ORACLE = "m2000 script oracle"

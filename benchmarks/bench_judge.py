@@ -12,8 +12,8 @@ from statistics import median
 from measure import M2000, cost
 
 from m2000.documents.loader import load
-from m2000.system.build import GameFolder, prepare
-from m2000.system.manifest import MANIFEST_NAME
+from m2000.games.build import GameFolder, prepare
+from m2000.games.manifest import MANIFEST_NAME
 from m2000.tasks.checks.calibration.practice import write_practice_game
 from m2000.tasks.checks.protocol.manifest import Manifest
 

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from measure import M2000, cost
 
-from m2000.conductor.variant import Variant
+from m2000.conductor.task.registry import find_scenario
+from m2000.games.variant import Variant
 from m2000.system.files import write_texts
+from m2000.tasks.season.authoring.plan import season_plan
 from m2000.tasks.season.calibration.entrants import game_files
-from m2000.tasks.season.plan import season_plan
-from m2000.tasks.table import find_scenario
 
 # It has a Python game with all of its variant's mechanics, and changes a file in each release.
 ENTRANT = "date +%N > stamp"

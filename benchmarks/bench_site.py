@@ -10,7 +10,7 @@ from measure import M2000, ROOT, cost
 from playwright.sync_api import sync_playwright
 
 from m2000.agents.transcript import trajectory
-from m2000.documents.usage import Usage
+from m2000.documents.scores.usage import Usage
 from m2000.system.archives import unpacked_folder
 
 RUNS = 1000

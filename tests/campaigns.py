@@ -7,8 +7,8 @@ import textwrap
 from support import FLAGS, edit, in_process, read
 from tiny import TINY
 
-from m2000.campaigns.report import campaign_report
-from m2000.campaigns.store import Store
+from m2000.campaigns.analysis.report import campaign_report
+from m2000.campaigns.stored.store import Store
 
 # With no game there is nothing to judge. True claims alone give lane B the better evidence score.
 SILENT = "echo nothing"

@@ -5,13 +5,14 @@ import tempfile
 from types import SimpleNamespace
 
 import pytest
-from generated import ROOT
+import tiny
 from hypothesis import settings
 from support import EXAMPLES, edit
 
 import m2000
 from m2000.cli import main
 
+tiny.register()
 pytest_plugins = ["browsing"]
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as `main` does, which the tests call when numpy is loaded already
 
@@ -27,7 +28,6 @@ def own_machine(tmp_path_factory):
     os.environ.update(XDG_CACHE_HOME=str(base / "cache"), XDG_STATE_HOME=str(base / "state"))
     # The temp folder holds the lock on judging. Each test process has its own, so that none waits for another.
     os.environ["TMPDIR"] = tempfile.tempdir = str(tmp_path_factory.mktemp("tmp"))
-    os.environ["PYTHONPATH"] = str(ROOT / "tests")  # so that a campaign's lanes find the tiny task
     os.environ["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
 
 

@@ -8,7 +8,7 @@ import textwrap
 from functools import partial
 from pathlib import Path
 
-from support import FLAGS, ROOT, WITH_TINY, edit, read
+from support import COMMAND, FLAGS, ROOT, edit, read
 from tiny import TINY
 
 import m2000
@@ -44,7 +44,7 @@ class Trial:
         return self
 
     def spawn(self):
-        return subprocess.Popen([*WITH_TINY, *map(str, self.arguments)], stdout=subprocess.DEVNULL)
+        return subprocess.Popen([*COMMAND, *map(str, self.arguments)], stdout=subprocess.DEVNULL)
 
     @property
     def record(self):

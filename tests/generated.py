@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from m2000.catalogue import KINDS
+from m2000.catalogue import document_kinds
 from m2000.documents.schema import schema_text
 from m2000.tasks.checks.protocol.reference import checks_page, protocol_page
 
@@ -10,8 +10,9 @@ ROOT = Path(__file__).parent.parent
 
 
 def generated_files():
+    own = {kind: model for kind, model in document_kinds().items() if kind != "tiny"}
     return {
-        **{ROOT / "schemas" / f"{kind}.schema.json": schema_text(model) for kind, model in KINDS.items()},
+        **{ROOT / "schemas" / f"{kind}.schema.json": schema_text(model) for kind, model in own.items()},
         ROOT / "docs" / "protocol.md": protocol_page(),
         ROOT / "docs" / "checks.md": checks_page(),
     }

@@ -9,8 +9,8 @@ from generated import ROOT
 from support import FLAGS, in_process, read
 
 import m2000
-from m2000.campaigns.store import Store
-from m2000.campaigns.verify import check_report
+from m2000.campaigns.analysis.verify import check_report
+from m2000.campaigns.stored.store import Store
 from m2000.tasks.checks.library import find_bank
 
 FIRST_RELEASE = ROOT / "tests/releases/587c5ff.tar.xz"

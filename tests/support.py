@@ -13,11 +13,10 @@ from types import SimpleNamespace
 import pytest
 
 from m2000.cli import main
-from m2000.system.sandbox import why_missing
+from m2000.system.sandbox.bubblewrap import why_missing
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples"
-WITH_TINY = [sys.executable, str(ROOT / "tests" / "tiny.py")]
 COMMAND = [str(Path(sys.executable).with_name("m2000"))]
 
 # The original benchmark's files and games are not part of this repository.

@@ -7,7 +7,7 @@ import time
 import pytest
 from entrants import Trial
 from provider import CACHED, INPUT, OUTPUT
-from support import FLAGS, ROOT, WITH_TINY, needs_sandbox, read
+from support import COMMAND, FLAGS, ROOT, needs_sandbox, read
 from tiny import COPYING, TINY
 
 from m2000.agents.events import file_events
@@ -16,7 +16,7 @@ from m2000.agents.reading import Reading
 from m2000.agents.recipe import NAMES, RECIPES, UsageRule, find_recipe
 from m2000.agents.tally import UsageCount
 from m2000.conductor import limits
-from m2000.documents.usage import Usage
+from m2000.documents.scores.usage import Usage
 
 KEY = "sk-made-up-0123456789abcdef"
 
@@ -181,7 +181,7 @@ def test_unknown_usage_is_never_zero(cli, tmp_path):
 
 
 def test_artifacts_are_kept_within_limits_and_lead_nowhere(cli, tmp_path, monkeypatch):
-    monkeypatch.setattr("m2000.conductor.outputs.MAX_ARTIFACT_BYTES", 1000)
+    monkeypatch.setattr("m2000.conductor.entrant.outputs.MAX_ARTIFACT_BYTES", 1000)
     source = """cd "$M2000_ARTIFACTS"; mkdir 'My Logs'; echo a > 'My Logs/ø.txt'; echo '*' > .gitignore
     printf '\\0~/\\377' > data.bin; head -c 2000 /dev/zero > large; ln -s /etc/passwd link; mkfifo pipe"""
     folder = (trial := Trial(tmp_path, source).finish(cli)).file(1, "artifacts")
@@ -194,7 +194,7 @@ def test_artifacts_are_kept_within_limits_and_lead_nowhere(cli, tmp_path, monkey
 def test_status_shows_a_phase_at_work_and_a_kill_keeps_its_log(cli, tmp_path, monkeypatch):
     monkeypatch.setenv("K", KEY)
     trial = Trial(tmp_path, 'echo "thinking with $K"; [ -z "$HANG" ] || sleep 60', "--pass-env", "K")
-    with subprocess.Popen([*WITH_TINY, *map(str, trial.arguments), "--env", "HANG=1"]) as process:
+    with subprocess.Popen([*COMMAND, *map(str, trial.arguments), "--env", "HANG=1"]) as process:
         deadline = time.monotonic() + 60
         while "thinking" not in (seen := cli("status", trial.out).out) and time.monotonic() < deadline:
             time.sleep(0.2)
@@ -220,3 +220,11 @@ def test_tools_start_however_they_were_installed(cli, tmp_path, monkeypatch):
         monkeypatch.setenv(name, str(home / "ca.pem"))
     source = f"{python} -m user_tool; bash -lc node-tool; cat $NODE_EXTRA_CA_CERTS $REQUESTS_CA_BUNDLE"
     assert Trial(tmp_path, source).finish(cli).said(3) == "user tool\nnode tool\ncertificate\ncertificate\n"
+
+
+def test_the_example_of_an_own_entrant_resumes_its_chat_and_reports_its_usage(cli, tmp_path):
+    (tool := tmp_path / "tool.sh").write_text("""echo $1; for last; do :; done; echo '{"costUsd": 1}' > $last""")
+    command = f"{shlex.quote(str(ROOT / 'examples/entrants/own-tool.sh'))} sh {tool}"
+    done = cli("run", TINY, "--entrant", command, "--label", "x", "--out", tmp_path / "run", "--no-capture", *FLAGS)
+    said = [log.read_text() for log in sorted(tmp_path.glob("run/phases/*/stdout.log"))]
+    assert (said, "$3.00" in done.out) == (["--usage-file\n", "--continue\n", "--usage-file\n"], True)

@@ -8,10 +8,10 @@ import pytest
 from entrants import GOLDEN
 from support import put, scores
 
-from m2000.conductor.folder import MAX_ANSWER_BYTES, RunFolder
-from m2000.conductor.scoring import score_phases
+from m2000.conductor.stored.folder import MAX_ANSWER_BYTES, RunFolder
+from m2000.conductor.task.registry import load_run
+from m2000.conductor.task.scoring import score_phases
 from m2000.tasks.checks.task import TASK
-from m2000.tasks.table import load_run
 
 FEEDBACK, RECOVERY = 1, 2
 

@@ -1,11 +1,14 @@
 """Each part of a task's behaviour has a version number, and each number stands for one fingerprint.
 
-When a test here fails, the behaviour changed. Undo that, or raise the number in the task's `task.py` and add a line.
-Never edit a line: campaigns are frozen with these numbers.
+Every version that a task keeps is tried. When a test here fails, the behaviour changed. Undo that; or raise the number
+in the task's `task.py`, keep the old behaviour in its `earlier`, and add a line. Never edit a line: stored runs have
+these numbers.
 """
 
 import json
+from dataclasses import replace
 from functools import cache, partial
+from itertools import product
 
 import pytest
 from entrants import GOLDEN
@@ -13,11 +16,15 @@ from scripts import SplicingJudge, played_once
 from seasons import scripted_season, small_season
 from support import ROOT, read, scores
 
-import m2000
-from m2000.conductor.source import GameSource
-from m2000.conductor.variant import Variant
-from m2000.documents.digests import name_for
+from m2000.conductor.scripted import scripted
+from m2000.conductor.stored.folder import RunFolder
+from m2000.conductor.task.parts import Reply
+from m2000.conductor.task.registry import built_in_files, find_scenario, load_run
+from m2000.conductor.task.scoring import score_phases
+from m2000.documents.digests import digest, name_for
 from m2000.documents.loader import load
+from m2000.games.source import GameSource
+from m2000.games.variant import Variant
 from m2000.system.files import write_texts
 from m2000.tasks.checks.bank import Bank
 from m2000.tasks.checks.calibration.blind import BLIND
@@ -27,21 +34,19 @@ from m2000.tasks.checks.calibration.table import Calibrator
 from m2000.tasks.checks.library import built_in
 from m2000.tasks.checks.protocol.catalogue import CHECKS
 from m2000.tasks.checks.task import TASK as CHECKS_TASK
+from m2000.tasks.season.authoring.plan import season_plan
 from m2000.tasks.season.calibration.entrants import game_files
-from m2000.tasks.season.calibration.table import play_in_memory
-from m2000.tasks.season.grading.release import read_releases
-from m2000.tasks.season.plan import season_plan
 from m2000.tasks.season.task import TASK as SEASON_TASK
-from m2000.tasks.table import SCENARIO_NAMES, find_scenario
 
 FINGERPRINTS = {
     ("checks", "authoring", 1): "8f19915205162c41",
     ("checks", "judging", 1): "1eae820d62a80673",
-    ("checks", "scoring", 1): "dcca19c878179365",
-    ("checks", "scoring", 2): "dcca19c878179365",  # it differs only on answers that are not clean
-    ("season", "authoring", 1): "f0f589da57afedea",
-    ("season", "judging", 1): "ad417179c352eccc",
-    ("season", "scoring", 1): "a875c1550c0d9166",
+    ("checks", "scoring", 1): "2746036ce93e4173",
+    ("checks", "scoring", 2): "12ab30b341bfaa89",
+    ("season", "authoring", 1): "3747069996ef4851",
+    ("season", "judging", 1): "799c3e7dcf372d31",
+    ("season", "judging", 2): "6c524568c13006b0",
+    ("season", "scoring", 1): "9c07db7fc9876cd1",
 }
 BUILT_IN_SCENARIOS = {
     ("pilot", 1): "50488286fd7d8d18",
@@ -53,67 +58,111 @@ BUILT_IN_SCENARIOS = {
 }
 
 
-def assert_known(name, task, part, facts):
-    assert name_for(facts)[:16] == FINGERPRINTS[name, part, getattr(task.versions, part)]
+TASKS = {"checks": CHECKS_TASK, "season": SEASON_TASK}
+
+
+def every_version(name, part):
+    """Runs the test with the task at each version of that part, and holds what it returns against the fingerprint."""
+    latest = TASKS[name].versions
+
+    def decorate(facts_of):
+        @pytest.mark.parametrize("number", range(1, getattr(latest, part) + 1))
+        def test(number, tmp_path):
+            task = TASKS[name].at(latest.model_copy(update={part: number}))
+            assert name_for(facts_of(task, tmp_path))[:16] == FINGERPRINTS.get((name, part, number))
+
+        return test
+
+    return decorate
+
+
+def test_every_fingerprint_is_of_a_version_that_is_kept():
+    assert all(number <= getattr(TASKS[name].versions, part) for name, part, number in FINGERPRINTS)
 
 
 @cache
-def first_calibrator():
+def first_calibrator(author=CHECKS_TASK.author):
     """With the first release's bank, so that adding a wording changes nothing."""
     bank = load(CHECKS_TASK.built_in.released_copy(read(GOLDEN / "oracle/record.json")["bankDigest"]), Bank)
-    return Calibrator(built_in("practice"), bank, SplicingJudge(), sandboxed=False)
+    return Calibrator(
+        built_in("practice"), bank, SplicingJudge(), sandboxed=False, task=replace(CHECKS_TASK, author=author)
+    )
 
 
-def test_authoring_of_the_checks():
-    phases = [phase for variant in "abc" for phase in first_calibrator().phases(weakly, variant)]
-    facts = [
+@every_version("checks", "authoring")
+def test_authoring_of_the_checks(task, folder):
+    phases = [phase for variant in "abc" for phase in first_calibrator(task.author).phases(weakly, variant)]
+    return [
         [stored.record.phase_id, stored.key.key, stored.key.judge_input, sorted(view.files), view.phase.goal]
         + [item.checks for item in view.phase.items]
         for view, _, stored in phases
     ]
-    assert_known("checks", CHECKS_TASK, "authoring", facts)
 
 
-def test_judging_of_the_checks():
+@every_version("checks", "judging")
+def test_judging_of_the_checks(task, folder):
+    assert task.judge is CHECKS_TASK.judge, "an earlier judge needs a way into this test"
     steady = [fault for fault, (check, _) in FAULTS.items() if not CHECKS[check].timed]
     verdicts = [played_once(FAULTS[fault][0], *faults) for fault in steady for faults in ([], [fault])]
     rules = [
         (c.seed, c.given, c.needs, c.passes, c.skip, c.precision, c.performance, c.polish) for c in CHECKS.values()
     ]
-    assert_known("checks", CHECKS_TASK, "judging", [rules, [(v.outcome, v.breakdown.model_dump()) for v in verdicts]])
+    return [rules, [(v.outcome, v.breakdown.model_dump()) for v in verdicts]]
 
 
-def test_scoring_of_the_checks():
-    scripts = {**SCRIPTS, **{name: family[0] for name, family in BLIND.items()}}
-    results = [
-        first_calibrator().result(name, script, variant) for name, script in scripts.items() for variant in "abc"
-    ]
-    assert_known("checks", CHECKS_TASK, "scoring", [(scores(r), r.composite_score, r.ranked) for r in results])
+@every_version("checks", "scoring")
+def test_scoring_of_the_checks(task, folder):
+    """The versions differ on answers that are not clean, so each script also answers in upper case."""
+    scripts, calibrator = {**SCRIPTS, **{name: family[0] for name, family in BLIND.items()}}, first_calibrator()
+    results = []
+    for (name, script), variant, spelling in product(scripts.items(), "abc", (b'"accepted"', b'"ACCEPTED"')):
+        phases = []
+        for view, faults, stored in calibrator.phases(script.develop, variant):
+            answer = json.dumps(script.answer(view, faults)).encode().replace(b'"accepted"', spelling)
+            phases.append(replace(stored, reply=Reply(stored.reply.shown, answer, task.versions.scoring)))
+        results.append(score_phases(task, calibrator.scenario, scripted(name), phases, [], digest(variant)))
+    return [(scores(result), result.composite_score, result.ranked) for result in results]
 
 
-def test_authoring_of_the_season():
-    """The wording of messages may change, so it is left out."""
-    phases, packets = play_in_memory(find_scenario("season-black"), "a", "oracle")
-    facts = [[(r.key.open, r.key.contradictions), [c.id for c in r.key.criteria]] for r in read_releases(phases)]
-    facts += [[phase.key.judge_input for phase in phases], [packet["inputs/recordings.jsonl"] for packet in packets]]
-    assert_known("season", SEASON_TASK, "authoring", facts)
+@every_version("season", "authoring")
+def test_authoring_of_the_season(task, folder):
+    """The whole keys of a published run. The wording of messages may change, so it is left out."""
+    run = published_season()
+    author = task.author(run.scenario, None, Variant(run.record.variant.text))
+    packets = [author.packet(run.phases[:index]) for index in range(len(run.phases))]
+    evidence = [packet.files[f"inputs/{name}.jsonl"] for packet in packets for name in ("recordings", "replies")]
+    keys = [packet.stored_key(task.versions.authoring) for packet in packets]
+    if task.versions.authoring == run.record.versions.authoring:
+        assert keys == [phase.key for phase in run.phases]
+    return [[key.model_dump_json() for key in keys], evidence]
 
 
-def test_judging_of_the_season(tmp_path):
+@every_version("season", "judging")
+def test_judging_of_the_season(task, folder):
+    """The versions differ in their limits of time, and in what they make of blank lines."""
     phases = scripted_season("oracle")[0]
-    first = season_plan(small_season().dials.model_dump_json(), Variant("a")).release(1).rules
-    source = GameSource(partial(write_texts, files=game_files(first)), False, tmp_path)
-    verdicts = [json.loads(SEASON_TASK.judge.verdicts(small_season(), source, p.key.judge_input)) for p in phases]
-    assert_known("season", SEASON_TASK, "judging", [each["outcomes"] for each in verdicts])
+    files = game_files(season_plan(small_season().dials.model_dump_json(), Variant("a")).release(1).rules)
+    blank = 'print("\\n" * ("50" in line), end="")\n        print('
+    games = [files, files | {"game/__main__.py": files["game/__main__.py"].replace("print(", blank)}]
+    sources = [GameSource(partial(write_texts, files=game), False, folder) for game in games]
+    plays = [*((sources[0], phase) for phase in phases), (sources[1], phases[0])]
+    verdicts = [task.judge.verdicts(small_season(), source, phase.key.judge_input) for source, phase in plays]
+    return [json.loads(each)["outcomes"] for each in verdicts]
 
 
-def test_scoring_of_the_season():
-    """A stored run, so that neither the generator nor a script plays a part."""
-    result = m2000.score_run(ROOT / "tests/recordings/amnesiac.tar.xz")
-    assert_known("season", SEASON_TASK, "scoring", [scores(result), result.composite_score, result.ranked])
+@every_version("season", "scoring")
+def test_scoring_of_the_season(task, folder):
+    """Stored runs, so that neither the generator nor a script plays a part."""
+    runs = [load_run(RunFolder.at(ROOT / "tests/recordings/amnesiac.tar.xz")), published_season()]
+    results = [score_phases(task, run.scenario, run.record.entrant, run.phases, [], digest("")) for run in runs]
+    return [(scores(result), result.composite_score, result.ranked) for result in results]
 
 
-@pytest.mark.parametrize("name", SCENARIO_NAMES)
+def published_season():
+    return load_run(RunFolder.at(ROOT / "results/agents-md/runs/pair-1/A"))
+
+
+@pytest.mark.parametrize("name", built_in_files())
 def test_a_built_in_scenario_changes_only_with_its_version(name):
     scenario = find_scenario(name)
     assert scenario.content_digest()[7:23] == BUILT_IN_SCENARIOS[name, scenario.scenario_version]

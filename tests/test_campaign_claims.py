@@ -2,14 +2,14 @@
 
 import pytest
 
-from m2000.campaigns.analysis import Look, compare
+from m2000.campaigns.analysis.ladder import Grounds, choose_rung
+from m2000.campaigns.analysis.sentence import failures, sentence
+from m2000.campaigns.analysis.tracks import Look, compare
 from m2000.campaigns.formats.campaign import DecisionRules
 from m2000.campaigns.formats.report import LaneOutcome
 from m2000.campaigns.formats.tracks import FIRST_TRACKS, TRACK_KINDS
-from m2000.campaigns.ladder import Grounds, choose_rung
-from m2000.campaigns.sentence import failures, sentence
 from m2000.documents.claims import banned_claims
-from m2000.documents.permutations import Permutations
+from m2000.statistics.permutations import Permutations
 
 SOUND = LaneOutcome(
     ranked=True,

@@ -13,7 +13,7 @@ from games import wait_until
 from support import COMMAND, ROOT, installed, read
 from tiny import TINY
 
-from m2000.campaigns.pools import cluster_pool
+from m2000.campaigns.running.pools import cluster_pool
 
 DASK = str(Path(sys.executable).with_name("dask"))
 
@@ -94,7 +94,7 @@ def test_killing_a_worker_and_then_the_coordinator_loses_nothing(cluster, tmp_pa
 
 def test_a_stored_run_is_not_made_again_when_its_worker_dies(cluster, tmp_path):
     doomed = cluster.worker("doomed")
-    with cluster_pool(cluster.address, None, "m2000.tasks.checks.task", sandboxed=False) as pool:
+    with cluster_pool(cluster.address, None, "2000m.v2.scenario.v2", sandboxed=False) as pool:
         stored = pool.executor("stored").submit(os.mkdir, trace := tmp_path / "trace")
         stored.result()
         pool.forget(["stored"])

@@ -7,7 +7,7 @@ import pytest
 from campaigns import Experiment
 from support import EXAMPLES, FLAGS, REFERENCE, ROOT, edit, needs_reference, read
 
-from m2000.campaigns.inputs import Inputs
+from m2000.campaigns.planning.inputs import Inputs
 
 OURS = EXAMPLES / "campaign" / "smoke.json"
 ORIGINAL = REFERENCE / "reference-files/v2/examples/paired-private-pilot.campaign.json"

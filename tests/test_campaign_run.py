@@ -10,11 +10,11 @@ import threading
 import pytest
 from campaigns import CLAIMING, Experiment
 from games import running, wait_until
-from support import EXAMPLES, FLAGS, WITH_TINY, edit, needs_sandbox, read
+from support import COMMAND, EXAMPLES, FLAGS, edit, needs_sandbox, read
 from tiny import TINY
 
-from m2000.campaigns import inputs
-from m2000.campaigns.lock import freeze
+from m2000.campaigns.planning import inputs
+from m2000.campaigns.planning.lock import freeze
 from m2000.system import locks
 from m2000.system.locks import judging_lock
 
@@ -176,7 +176,7 @@ def test_a_killed_coordinator_leaves_no_process_and_resumes(cli, tmp_path):
     mark = f"600.{os.getpid()}"
     experiment = Experiment(tmp_path, b=f"{CLAIMING}; [ -e {tmp_path}/go ] || sleep {mark}", scenario=TINY)
     cli("campaign", "freeze", experiment.file)
-    with subprocess.Popen([*WITH_TINY, "campaign", "run", experiment.file, "--no-sandbox"]) as coordinator:
+    with subprocess.Popen([*COMMAND, "campaign", "run", experiment.file, "--no-sandbox"]) as coordinator:
         wait_until(lambda: running(f"sleep\0{mark}"))
         assert "in use" in cli("campaign", "run", experiment.file, *FLAGS).err
         coordinator.kill()

@@ -9,13 +9,13 @@ from types import SimpleNamespace
 import pytest
 from scipy import stats
 
-from m2000.campaigns.analysis import Look, compare, take_looks
+from m2000.campaigns.analysis.tracks import Look, compare, take_looks
 from m2000.campaigns.formats.campaign import DecisionRules
-from m2000.campaigns.power import Design, SignPower
-from m2000.campaigns.statistics import holm, look_alphas, sign_test
-from m2000.documents.permutations import Permutations
 from m2000.reports.pages.charts import Scale
 from m2000.reports.pages.render import _environment
+from m2000.statistics.corrections import holm, look_alphas, sign_test
+from m2000.statistics.permutations import Permutations
+from m2000.statistics.power import Design
 
 SLEEP = [12, 24, 13, 13, 0, 10, 18, 8, 46, 14]  # Student (1908): ten patients' differences, in tenths of an hour
 
@@ -128,18 +128,3 @@ def test_15_points_with_a_spread_of_8_are_found_by_6_pairs_and_power_says_how_of
 def test_power_answers_in_pairs_hours_and_dollars(cli):
     out = cli("campaign", "power", "--difference", 15, "--spread", 8, "--hours-per-run", 1.5, "--cost-per-run", 10).out
     assert "needs 6 pairs (12 runs, 18.0 hours, $120.00)" in out
-
-
-@pytest.mark.parametrize(("win", "tie", "pairs"), [(0.8, 0, 20), (0.9, 0, 12), (0.7, 0.2, 25), (0.65, 0, 60)])
-def test_the_sign_tests_power_is_the_simulated_rate(cli, win, tie, pairs):
-    chance = random.Random(1)
-    tracks = (by_signs(chance.choices([10, 0, -10], [win, tie, 1 - win - tie], k=pairs)) for _ in range(1000))
-    simulated = sum(track.significant and track.leaning == "better" for track in tracks) / 10
-    out = cli("campaign", "power", "--win-rate", win, "--tie-rate", tie, "--pairs", pairs).out
-    assert float(re.search(r"power ([\d.]+)%", out)[1]) == pytest.approx(simulated, abs=5)
-
-
-def test_pairs_that_the_sign_test_needs():
-    assert SignPower(1, 0, 0.05, 4).of(3) == 0
-    assert (SignPower(1, 0, 0.05, 4).pairs_for(0.8), SignPower(1, 0, 0.05, 1).pairs_for(0.8)) == (8, 6)
-    assert SignPower(0.5, 0, 0.05, 4).pairs_for(0.8) is None

@@ -11,7 +11,7 @@ from games import InMemory, script_game
 from PIL import Image, ImageChops, ImageStat
 from support import needs_sandbox, read
 
-from m2000.conductor.commits import clean_head
+from m2000.conductor.workspace.commits import clean_head
 from m2000.tasks.checks.calibration.practice import write_practice_game
 from m2000.tasks.checks.playthrough import play_through
 from m2000.tasks.checks.protocol.player import Player

@@ -5,10 +5,10 @@ from dataclasses import replace
 import pytest
 from entrants import GOLDEN
 
-from m2000.conductor.folder import RunFolder
-from m2000.conductor.scoring import score_phases
+from m2000.conductor.stored.folder import RunFolder
+from m2000.conductor.task.registry import load_run
+from m2000.conductor.task.scoring import score_phases
 from m2000.tasks.checks.played import read_played
-from m2000.tasks.table import load_run
 
 
 def scored(phase, part, change, seal=None):

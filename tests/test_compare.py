@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from campaigns import Experiment
 from games import wait_until
-from support import FLAGS, WITH_TINY, edit, read
+from support import COMMAND, FLAGS, edit, read
 from tiny import COPYING, TINY
 
 # It copies in as many phases as the file `skill` says, and otherwise in one.
@@ -120,7 +120,7 @@ def test_identical_lanes_get_a_warning_and_init_takes_every_field(cli, tmp_path,
 
 def test_status_shows_the_runs_at_work_from_another_terminal(compare, cli):
     arguments = compare.arguments("--pairs", "1", *FLAGS, notes={"habit.sh": "echo pondering; sleep 60"})
-    with subprocess.Popen([*WITH_TINY, *arguments], stderr=subprocess.DEVNULL) as process:
+    with subprocess.Popen([*COMMAND, *arguments], stderr=subprocess.DEVNULL) as process:
         try:
             wait_until(lambda: "pondering" in cli("campaign", "status", "trial").out)
             assert re.search(r"pair-1 lane B: phase 1 of 3.* 0:\d\d", cli("campaign", "status", "trial").out)

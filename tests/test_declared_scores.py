@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from support import EXAMPLES, read, scores
 
 import m2000
-from m2000.documents.scorecard import round2
+from m2000.documents.scores.scorecard import round2
 
 
 @pytest.mark.parametrize(

@@ -13,11 +13,11 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from entrants import Trial
 from games import wait_until
-from support import ROOT, WITH_TINY, needs, needs_sandbox, write
+from support import COMMAND, ROOT, needs, needs_sandbox, write
 from tiny import TINY
 
-from m2000.system.gateway import Plan
-from m2000.system.network import Server, read_server, servers_in
+from m2000.system.sandbox.gateway import Plan
+from m2000.system.sandbox.network import Server, read_server, servers_in
 
 FETCH = """
 import sys, urllib.request
@@ -93,7 +93,7 @@ def test_two_runs_have_their_own_servers_on_one_port(cli, tmp_path):
 @needs_sandbox
 def test_the_viewer_is_out_of_reach_even_if_it_is_named(cli, tmp_path):
     first = Trial(tmp_path / "first", "true").finish(cli)
-    with subprocess.Popen([*WITH_TINY, "view", first.out], stdout=subprocess.PIPE, text=True) as viewer:
+    with subprocess.Popen([*COMMAND, "view", first.out], stdout=subprocess.PIPE, text=True) as viewer:
         try:
             address = viewer.stdout.readline().strip()
             source = fetching(address, re.sub(r"\w+/$", "", address))
@@ -161,7 +161,7 @@ def test_the_web_is_reached_by_name_without_proxy_settings(tmp_path):
         WORLD,
         "sh",
     ]
-    command = [*world, sys.executable, "-c", IN_THE_WORLD, resolver, *WITH_TINY, *trial.arguments]
+    command = [*world, sys.executable, "-c", IN_THE_WORLD, resolver, *COMMAND, *trial.arguments]
     done = subprocess.run(list(map(str, command)), cwd=ROOT / "tests", capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     *fetched, code = trial.said(1).split()

@@ -9,15 +9,16 @@ from campaigns import Experiment
 from entrants import Trial
 from scipy import stats
 from support import ROOT, edit, read
-from tiny import COPYING, TINY, Tiny
+from tiny import COPYING, TINY
+from tiny_task import TinyAuthor
 
-from m2000.campaigns.report import campaign_report
-from m2000.campaigns.store import Store
-from m2000.conductor.folder import RunFolder
-from m2000.conductor.spending import spent_by_unit
-from m2000.conductor.variant import Variant
-from m2000.documents.scorecard import finding
-from m2000.documents.usage import read_usage
+from m2000.campaigns.analysis.report import campaign_report
+from m2000.campaigns.stored.store import Store
+from m2000.conductor.stored.folder import RunFolder
+from m2000.conductor.stored.spending import spent_by_unit
+from m2000.documents.scores.scorecard import finding
+from m2000.documents.scores.usage import read_usage
+from m2000.games.variant import Variant
 from m2000.reports.pages.campaign import campaign_page
 from m2000.reports.pages.site import _scatter
 from m2000.results.board import build_board
@@ -47,7 +48,7 @@ def on_cost(folder, a, b, pairs):
 
 
 def test_a_run_with_a_gap_in_its_cost_leaves_the_track_without_a_result(tmp_path):
-    number = Tiny(variant=Variant("1")).packet([]).judge_input  # only pair 1 begins with it
+    number = TinyAuthor(None, None, Variant("1")).packet([]).judge_input  # only pair 1 begins with it
     b = f"""{PHASE}; {COPYING}
     [ $phase = 1 ] && [ $(cat number) = {number} ] && touch dear
     if [ ! -e dear ]; then {costing(0.2)}; elif [ $phase != 3 ]; then {costing(9)}; fi"""

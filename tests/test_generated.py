@@ -1,6 +1,5 @@
 import re
 from collections import Counter
-from typing import get_args
 
 import jsonschema
 import pytest
@@ -9,8 +8,7 @@ from generated import generated_files
 from support import EXAMPLES, ROOT, read
 
 import m2000
-from m2000.catalogue import KINDS
-from m2000.documents.nouns import noun_of
+from m2000.catalogue import document_kinds, noun_of
 
 
 @pytest.mark.parametrize("path", generated_files(), ids=lambda path: path.name)
@@ -46,9 +44,9 @@ def test_leaderboard_is_current(cli):
 
 
 def test_each_kind_of_document_is_recognised_by_its_version():
-    for model in KINDS.values():
-        if field := model.model_fields.get("schema_version"):
-            assert noun_of({"schemaVersion": get_args(field.annotation)[0]}) == model.noun
+    for model in document_kinds().values():
+        for version in model.fixed_values("schema_version"):
+            assert noun_of({"schemaVersion": version}) == model.noun
 
 
 def test_no_two_classes_share_a_name():

@@ -50,3 +50,10 @@ def test_docs_name_real_commands_and_files(page):
         if anchor:
             headings = re.findall("^#+ (.*)", linked.read_text(encoding="utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+def test_the_help_leads_with_what_a_newcomer_needs(cli):
+    listed = cli("--help").out.partition("Start here:")[2]
+    names = re.findall(r"(?m)^  ([a-z]+)  ", listed)
+    assert (names[:3], sorted(names)) == (["demo", "doctor", "compare"], sorted(COMMANDS[()].commands))
+    assert names[-4:] == re.findall(r"(?m)^  ([a-z]+)  ", listed.partition("The 28-check task:")[2])

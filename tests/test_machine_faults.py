@@ -10,8 +10,8 @@ from entrants import SmokeTrial
 from games import manifest, rust_game, script_game
 from support import needs, needs_sandbox
 
-from m2000.system import sandbox
 from m2000.system.places import cargo_home
+from m2000.system.sandbox import bubblewrap as sandbox
 
 pytestmark = needs_sandbox
 

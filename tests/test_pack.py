@@ -9,8 +9,8 @@ from entrants import Trial, contents
 from support import FLAGS, edit, read
 from tiny import COPYING, TINY
 
-from m2000.conductor import packing
-from m2000.conductor.folder import RunFolder
+from m2000.conductor.stored import packing
+from m2000.conductor.stored.folder import RunFolder
 from m2000.system.archives import pack_files
 from m2000.system.digests import files_in
 

@@ -3,11 +3,11 @@
 from statistics import stdev
 
 import pytest
-from support import ROOT, read
+from support import FLAGS, ROOT, read
 
-from m2000.campaigns.power import SPREAD
-from m2000.campaigns.report import campaign_report
-from m2000.campaigns.store import Store
+from m2000.campaigns.analysis.report import campaign_report
+from m2000.campaigns.stored.store import Store
+from m2000.statistics.power import SPREAD
 
 FOLDER = ROOT / "results" / "agents-md"
 
@@ -31,3 +31,9 @@ def test_the_readme_gives_the_measured_difference(report):
 
 def test_the_default_spread_is_the_measured_one(report):
     assert round(stdev(report.candidates[0].primary.differences.values()), 1) == SPREAD
+
+
+@pytest.mark.long
+def test_a_published_season_replays_with_its_stored_score(cli):
+    assert "Composite 80.48" in cli("score", FOLDER / "runs/pair-1/A").out
+    assert "The replay agrees (8 commits" in cli("verify", FOLDER / "runs/pair-1/A", *FLAGS).out

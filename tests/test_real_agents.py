@@ -19,8 +19,8 @@ from support import ROOT, read, write
 from m2000.agents.reading import Reading
 from m2000.agents.recipe import NAMES
 from m2000.conductor import limits
-from m2000.conductor.entrant import CommandEntrant
-from m2000.conductor.secrets import context_scrubber
+from m2000.conductor.entrant.process import CommandEntrant
+from m2000.conductor.entrant.secrets import context_scrubber
 
 pytestmark = [pytest.mark.agents, pytest.mark.parametrize("agent", NAMES)]
 

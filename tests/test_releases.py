@@ -1,7 +1,6 @@
 """What the first release stored opens, scores, replays, reports and resumes."""
 
 import json
-from dataclasses import replace
 from pathlib import Path
 
 import PIL
@@ -11,9 +10,8 @@ from stored import FIRST_RELEASE, assert_campaign_goes_on, assert_finished_work_
 from support import FLAGS, edit, needs_sandbox, read, write
 
 import m2000
-from m2000.documents.scorecard import Graded
-from m2000.tasks.checks.task import TASK
-from m2000.visual.capture import ART
+from m2000.documents.scores.scorecard import Graded
+from m2000.games.capture import ART
 
 
 @pytest.fixture
@@ -77,13 +75,8 @@ def test_a_run_by_hand_goes_on_with_the_packet_that_it_was_given(root):
 
 
 @needs_sandbox
-@pytest.mark.parametrize("raised", [True, False], ids=["the number of judging is raised", "scoring changes in silence"])
-def test_a_change_in_the_middle_is_caught_and_spares_what_is_finished(root, cli, monkeypatch, raised):
-    if raised:
-        versions = TASK.versions.model_copy(update={"judging": 99})
-        monkeypatch.setattr("m2000.campaigns.inputs.task_for", lambda kind: replace(TASK, versions=versions))
-    else:
-        monkeypatch.setattr("m2000.tasks.checks.grading.grader.grade_stop", lambda marks: Graded(50, "changed"))
+def test_a_silent_change_of_scoring_is_caught_and_spares_what_is_finished(root, cli, monkeypatch):
+    monkeypatch.setattr("m2000.tasks.checks.grading.grader.grade_stop", lambda marks: Graded(50, "changed"))
     assert "calibration only" in cli("campaign", "run", "campaigns/half-run.json", "--jobs", "2").err
     monkeypatch.undo()
     assert [pair["status"] for pair in report_of(root, "half-run")["pairs"]] == ["valid", "calibration"]

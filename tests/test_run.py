@@ -11,7 +11,8 @@ from games import RUST_DRIVER, running, rust_game
 from support import DATA, ROOT, edit, needs, read, write
 
 import m2000
-from m2000.conductor.setup import describe_entrant
+from m2000.conductor.entrant.spec import Entrant, Isolation, RunSpec
+from m2000.conductor.opening import describe_entrant
 from m2000.tasks.checks.calibration.practice import write_practice_game
 
 
@@ -170,7 +171,8 @@ def test_an_output_never_replaces_evidence(cli, tmp_path):
     ("command", "scripted"), [("sh /a/m2000/script.sh", False), ("'/a b/m2000' script liar", True)]
 )
 def test_only_our_scripts_are_taken_for_scripts(command, scripted):
-    assert describe_entrant("x", "other", command, None).scripted == scripted
+    spec = RunSpec(entrant=Entrant(label="x", command=command), isolation=Isolation(sandboxed=False))
+    assert describe_entrant(spec).scripted == scripted
 
 
 def test_own_scenario_and_private_bank(cli, tmp_path):

@@ -11,8 +11,8 @@ from entrants import SmokeTrial, Trial, contents
 from games import running, wait_until
 from support import read
 
-from m2000.conductor.folder import RunFolder
 from m2000.conductor.run import Run
+from m2000.conductor.stored.folder import RunFolder
 
 COUNTING = "echo $phase >> log; echo log.tmp > .gitignore; echo $phase >> log.tmp; cat log.tmp"
 

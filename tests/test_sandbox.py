@@ -12,7 +12,7 @@ from entrants import SmokeTrial, Trial
 from games import RUST_DRIVER, rust_game
 from support import DATA, needs, needs_sandbox
 
-from m2000.system.build import GameFolder
+from m2000.games.build import GameFolder
 from m2000.system.places import cache_folder, plain_environment, state_folder
 from m2000.system.processes import run_bounded
 from m2000.tasks.checks.calibration.practice import write_practice_game

@@ -8,18 +8,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from m2000.conductor.variant import Variant
-from m2000.tasks.season.criteria import QUIRK_SCENES, quirk_id
-from m2000.tasks.season.evidence import draw_recordings
-from m2000.tasks.season.explanations import explanations
-from m2000.tasks.season.game.rules import STARTING, VALUES
-from m2000.tasks.season.key import read_scene_list
+from m2000.conductor.task.registry import find_scenario
+from m2000.games.skiing.reference.rules import STARTING, VALUES
+from m2000.games.skiing.scenes import unpack_scene
+from m2000.games.skiing.verdicts import read_scene_list
+from m2000.games.variant import Variant
+from m2000.tasks.season.authoring.criteria import QUIRK_SCENES, quirk_id
+from m2000.tasks.season.authoring.evidence import draw_recordings
+from m2000.tasks.season.authoring.explanations import explanations
+from m2000.tasks.season.authoring.plan import SeasonPlan
+from m2000.tasks.season.authoring.quirk_generator import cases_of
+from m2000.tasks.season.authoring.wording import word, wordings
 from m2000.tasks.season.ledger import Ledger, MessageType
-from m2000.tasks.season.plan import SeasonPlan
-from m2000.tasks.season.quirk_generator import cases_of
-from m2000.tasks.season.scenes import unpack_scene
-from m2000.tasks.season.wording import word, wordings
-from m2000.tasks.table import find_scenario
 
 BLACK = find_scenario("season-black").dials
 VARIANTS = st.integers(0, 10**9).map(lambda number: Variant(str(number)))

@@ -4,15 +4,15 @@ import re
 
 import pytest
 
-from m2000.conductor.variant import Variant
-from m2000.tasks.season.criteria import draw_criteria
-from m2000.tasks.season.dice import Dice
-from m2000.tasks.season.explanations import explanations
-from m2000.tasks.season.game.rules import MECHANICS, STARTING, VALUES, Rules
-from m2000.tasks.season.game.scene import Scene, Thing
-from m2000.tasks.season.quirk_generator import draw_quirks
-from m2000.tasks.season.scenes import draw_playtest, follow
-from m2000.tasks.table import find_scenario
+from m2000.conductor.task.registry import find_scenario
+from m2000.games.dice import Dice
+from m2000.games.skiing.reference.rules import MECHANICS, STARTING, VALUES, Rules
+from m2000.games.skiing.reference.scene import Scene, Thing
+from m2000.games.skiing.scenes import draw_playtest, follow
+from m2000.games.variant import Variant
+from m2000.tasks.season.authoring.criteria import draw_criteria
+from m2000.tasks.season.authoring.explanations import explanations
+from m2000.tasks.season.authoring.quirk_generator import draw_quirks
 from m2000.visual.art import sprite
 
 DIALS = find_scenario("season-green").dials.model_copy(update={"playtests": 0})

@@ -2,7 +2,7 @@
 
 import pytest
 
-from m2000.tasks.season.game.rules import STARTING
+from m2000.games.skiing.reference.rules import STARTING
 from m2000.tasks.season.ledger import Ledger, Message
 
 

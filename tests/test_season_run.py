@@ -16,11 +16,11 @@ from seasons import small_season
 from support import FLAGS, edit, in_process, needs_sandbox, read
 
 import m2000
-from m2000.conductor.variant import Variant
+from m2000.games.variant import Variant
 from m2000.system.files import write_texts
 from m2000.system.git import Git
+from m2000.tasks.season.authoring.plan import season_plan
 from m2000.tasks.season.calibration.entrants import ENTRANTS, game_files
-from m2000.tasks.season.plan import season_plan
 
 pytestmark = pytest.mark.xdist_group("season run")
 
@@ -52,7 +52,7 @@ def test_the_demo_shows_two_curves_and_a_skier_who_reaches_the_monster(demo):
 
 
 def test_scoring_never_calls_the_generator(demo, monkeypatch):
-    monkeypatch.setattr("m2000.tasks.season.author.season_plan", None)
+    monkeypatch.setattr("m2000.tasks.season.authoring.author.season_plan", None)
     assert m2000.score_run(run := demo / "runs/scientist").model_dump(mode="json") == read(run / "result.json")
 
 

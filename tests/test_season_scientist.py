@@ -5,17 +5,17 @@ from functools import cache
 import numpy as np
 import pytest
 
-from m2000.conductor.variant import Variant
+from m2000.conductor.task.registry import find_scenario
+from m2000.games.dice import Dice
+from m2000.games.skiing.reference.rules import Rules
+from m2000.games.skiing.scenes import draw_area_scene, follow
+from m2000.games.variant import Variant
+from m2000.tasks.season.authoring.explanations import explanations
+from m2000.tasks.season.authoring.plan import season_plan
 from m2000.tasks.season.calibration.beliefs import Beliefs
 from m2000.tasks.season.calibration.grammar import NONE, grammar_of
 from m2000.tasks.season.calibration.likelihood import Likelihood
 from m2000.tasks.season.calibration.questions import choose_questions
-from m2000.tasks.season.dice import Dice
-from m2000.tasks.season.explanations import explanations
-from m2000.tasks.season.game.rules import Rules
-from m2000.tasks.season.plan import season_plan
-from m2000.tasks.season.scenes import draw_area_scene, follow
-from m2000.tasks.table import find_scenario
 
 DIALS = find_scenario("season-black").dials
 

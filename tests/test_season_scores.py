@@ -8,9 +8,9 @@ import pytest
 from seasons import scripted_season, small_season
 from support import read, scores, write
 
+from m2000.games.skiing.verdicts import SeasonVerdicts
 from m2000.tasks.season.calibration.table import season_result
 from m2000.tasks.season.grading.release import read_releases
-from m2000.tasks.season.key import SeasonVerdicts
 
 pytestmark = pytest.mark.xdist_group("season scores")
 

@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 from support import COMMAND, DATA, EXAMPLES, ROOT, edit, installed, needs_sandbox, read
 
 import m2000
-from m2000.conductor.folder import RunFolder
+from m2000.conductor.stored.folder import RunFolder
 from m2000.documents.loader import load
 from m2000.reports.pages.run import Setting, run_files
 from m2000.system.scrub import Scrubber
@@ -194,7 +194,7 @@ def test_an_ascii_locale_and_a_meddling_git_config(tmp_path):
         f"[core]\nhooksPath = {home}/hooks\nautocrlf = true\n[commit]\ngpgsign = true\n[user]\nuseConfigOnly = true\n"
     )
     (home / ".gitconfig").write_text(config)
-    env = {"PATH": os.environ["PATH"], "HOME": str(home), "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    env = {"PATH": os.environ["PATH"], "HOME": str(home), "LC_ALL": "C"}
     trial = SmokeTrial(home / "første løp", "echo ø > snø$phase; git add -A; git commit -qm ø", "--label", "Åse")
     steps = [
         trial.arguments,

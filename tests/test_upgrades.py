@@ -10,7 +10,7 @@ from functools import partial
 import pytest
 from campaigns import GUESSING, Experiment
 from generated import ROOT
-from stored import FIRST_RELEASE, unpack
+from stored import FIRST_RELEASE, LATER_RELEASES, unpack
 from support import FLAGS, needs_sandbox, read
 
 EDITS = [
@@ -26,6 +26,7 @@ EDITS = [
     ("tasks/checks/grading/grader.py", '"phases": marks', '"phases": marks, "novelty": 7'),
     ("documents/release.py", 'VERSION = "', 'VERSION = "9'),
     ("campaigns/formats/campaign.py", '    notes: str = ""', '    notes: str = ""\n    weight: int = 1'),
+    ("tasks/season/key.py", "    open: list[str]\n", "    open: list[str]\n    hints: list[str] = []\n"),
     ("visual/art.py", "Each is drawn", "Each one is drawn"),
 ]
 
@@ -67,3 +68,8 @@ def test_what_is_stored_today(upgraded, cli, tmp_path):
     assert "agrees" in m2000("verify", run, *FLAGS)
     m2000("results", "render", "--check", "--root", tmp_path)
     assert json.loads(m2000("campaign", "report", experiment.file, "--json-out", "-")) == report
+
+
+@pytest.mark.long
+def test_a_stored_season_replays_after_its_key_got_a_field(upgraded, tmp_path):
+    assert "agrees" in upgraded("-m", "m2000", "verify", unpack(LATER_RELEASES[0], tmp_path) / "runs/season", *FLAGS)

@@ -14,13 +14,13 @@ from urllib.parse import urlsplit
 import pytest
 from campaigns import Experiment
 from entrants import contents
-from support import FLAGS, ROOT, WITH_TINY, in_process, read, write
+from support import COMMAND, FLAGS, ROOT, in_process, read, write
 from tiny import COPYING, TINY
 
 from m2000.agents.reading import Reading
 from m2000.agents.recipe import find_recipe
 from m2000.agents.transcript import trajectory
-from m2000.documents.usage import Usage
+from m2000.documents.scores.usage import Usage
 
 pytestmark = pytest.mark.xdist_group("view")
 LABEL = '=1+1, "ø"\n<b>'
@@ -46,7 +46,7 @@ cat > trajectory.json <<'END'\n{text}\nEND\n"""
 
 @contextmanager
 def viewing(path):
-    with subprocess.Popen([*WITH_TINY, "view", path], stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen([*COMMAND, "view", path], stdout=subprocess.PIPE, text=True) as process:
         try:
             address = urlsplit(process.stdout.readline().strip())
             assert address.hostname == "127.0.0.1"

@@ -7,14 +7,16 @@ from campaigns import Experiment
 from support import read
 from tiny import TINY
 
-from m2000.cli import doctor, isolation
-from m2000.conductor.command import is_own_script
+from m2000.cli import entrant_options
+from m2000.cli.basics import doctor
+from m2000.conductor.entrant.command import is_own_script
+from m2000.terminal import isolation
 
 
 @pytest.fixture(autouse=True)
 def no_bubblewrap(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for module in (isolation, doctor):
+    for module in (isolation, doctor, entrant_options):
         monkeypatch.setattr(module, "why_missing", lambda: "bubblewrap is not installed")
 
 

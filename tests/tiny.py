@@ -1,41 +1,24 @@
-"""The least that a task can be: in each phase the entrant copies a number into a file. Run this file as `m2000`."""
+"""The tiny task of examples/, which the tests find by its entry point, and an entrant that does it."""
 
-import json
+import os
+import sys
+import tempfile
+import tomllib
 from pathlib import Path
-from statistics import fmean
 
-from m2000.conductor.scenario import ConductedScenario
-from m2000.conductor.task import Author, Grader, Grades, Judge, Packet, Step, Task
-from m2000.documents.scorecard import Graded
-from m2000.tasks.table import TASKS
-
-
-class Tiny(Author, Judge, Grader):
-    def __init__(self, scenario=None, bank=None, variant=None):
-        self.variant = variant
-
-    def steps(self):
-        return [Step("first-build"), Step("feedback"), Step("recovery", wipes=True)]
-
-    def packet(self, past):
-        number = self.variant.pick(range(100), len(past))
-        return Packet({"prompt.md": f"# phase {len(past) + 1} of 3\nWrite {number} into `number`.\n"}, None, number)
-
-    def verdicts(self, scenario, game, number):
-        with game.checkout() as checkout:
-            return json.dumps(f"{number}\n" in map(Path.read_text, checkout.folder.glob("number")))
-
-    def grades(self, scenario, phases):
-        return Grades([Graded(100 * fmean(p.verdicts == b"true" for p in phases), "copied")] * 5)
-
-
-TASK = Task(ConductedScenario, Tiny, Tiny(), Tiny())
-TASKS["tiny"] = "tiny"
-
-TINY = str(Path(__file__).with_name("tiny.json"))
+PACKAGE = Path(__file__).parent.parent / "examples/tiny-task"
+TINY = str(PACKAGE / "tiny.json")
 COPYING = "sed -n 's/^Write \\([0-9]*\\).*/\\1/p' .m2000/prompt.md > number"
 
-if __name__ == "__main__":
-    from m2000.cli import main
+_site = tempfile.TemporaryDirectory()
 
-    main()
+
+def register():
+    """What installing the package does, for this process and its children. `.ci/run` installs it with pip."""
+    entries = tomllib.loads((PACKAGE / "pyproject.toml").read_text())["project"]["entry-points"]["m2000.tasks"]
+    (record := Path(_site.name, "tiny_task-1.0.dist-info")).mkdir()
+    (record / "METADATA").write_text("Name: tiny-task\nVersion: 1.0\n")
+    lines = [f"{name} = {value}" for name, value in entries.items()]
+    (record / "entry_points.txt").write_text("\n".join(["[m2000.tasks]", *lines]))
+    sys.path += [_site.name, str(PACKAGE)]
+    os.environ["PYTHONPATH"] = os.pathsep.join([_site.name, str(PACKAGE)])

@@ -6,14 +6,15 @@ The names in `__all__` are the public API. Every other module may change between
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from m2000.documents.kinds import NAMERS
 from m2000.documents.release import VERSION as __version__
 
 if TYPE_CHECKING:
     from m2000.catalogue import validate
+    from m2000.conductor.task.registry import score_run
     from m2000.declared.api import score, score_many
     from m2000.documents.problems import InputError, Problem
-    from m2000.documents.result import Result
-    from m2000.tasks.table import score_run
+    from m2000.documents.scores.result import Result
 
 __all__ = ["InputError", "Problem", "Result", "__version__", "score", "score_many", "score_run", "validate"]
 
@@ -21,12 +22,14 @@ __all__ = ["InputError", "Problem", "Result", "__version__", "score", "score_man
 _HOMES = {
     "InputError": "documents.problems",
     "Problem": "documents.problems",
-    "Result": "documents.result",
+    "Result": "documents.scores.result",
     "score": "declared.api",
     "score_many": "declared.api",
-    "score_run": "tasks.table",
+    "score_run": "conductor.task.registry",
     "validate": "catalogue",
 }
+
+NAMERS.append(lambda data: import_module("m2000.catalogue").noun_of(data))
 
 
 def __getattr__(name: str) -> object:

@@ -1,6 +1,7 @@
 """Every kind of document, by the name that `m2000 schema` takes, and validating a file of any kind."""
 
 import os
+from functools import cache
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -11,56 +12,33 @@ from m2000.campaigns.formats.described import DescribedCampaign
 from m2000.campaigns.formats.lock import Lock, Receipt
 from m2000.campaigns.formats.report import CampaignReport
 from m2000.campaigns.formats.review import LabelMap, Review
-from m2000.conductor.answers import AnswerForm, AnswerProblems, answer_object
-from m2000.conductor.folder import ANSWER_NAME
-from m2000.conductor.record import CheckedRecord, StoredKey, Views
-from m2000.conductor.task import PHASE_FILE, SHOWN
-from m2000.conductor.verification import Verification
+from m2000.conductor.stored.folder import ANSWER_NAME
+from m2000.conductor.stored.record import CheckedRecord, StoredKey, Views
+from m2000.conductor.stored.result import ConductedResult
+from m2000.conductor.stored.verification import Verification
+from m2000.conductor.task.answers import answer_object
+from m2000.conductor.task.parts import PHASE_FILE, SHOWN, Reply
+from m2000.conductor.task.registry import all_tasks, task_for, task_kinds
 from m2000.declared.record import RunRecord
 from m2000.declared.scenario import Scenario
 from m2000.documents.base import Document
 from m2000.documents.loader import load_as
-from m2000.documents.nouns import BY_VERSION, noun_of
 from m2000.documents.parsing import read_bytes
 from m2000.documents.problems import InputError, Problem, StrPath, bad_input
-from m2000.documents.result import Result
+from m2000.documents.scores.result import Result
+from m2000.documents.scores.usage import Usage, read_usage
 from m2000.documents.text import quoted
-from m2000.documents.usage import Usage, read_usage
 from m2000.results.index import ResultsIndex
-from m2000.tasks.checks.answer import ANSWER_FORM, Answer, read_answer
-from m2000.tasks.checks.bank import Bank
-from m2000.tasks.checks.phase_file import PhaseFile
-from m2000.tasks.checks.protocol.manifest import Manifest
-from m2000.tasks.checks.result import CheckedResult
-from m2000.tasks.checks.scenario import CheckedScenario
-from m2000.tasks.checks.verdicts import VerdictFile
-from m2000.tasks.season.answer import SEASON_ANSWER_FORM, ReleaseFile, SeasonAnswer, read_season_answer
-from m2000.tasks.season.driver import SceneManifest
-from m2000.tasks.season.key import SeasonVerdicts
-from m2000.tasks.season.result import SeasonResult
-from m2000.tasks.season.scenario import SeasonScenario
 from m2000.visual.plan import Capture
 
-KINDS: dict[str, type[Document]] = {
+_SHARED: dict[str, type[Document]] = {
     "scenario": Scenario,
     "run-record": RunRecord,
-    "manifest": Manifest,
-    "verdicts": VerdictFile,
     "result": Result,
     "results": ResultsIndex,
-    "checked-scenario": CheckedScenario,
-    "bank": Bank,
-    "phase": PhaseFile,
-    "answer": Answer,
     "checked-record": CheckedRecord,
     "key": StoredKey,
-    "checked-result": CheckedResult,
-    "season": SeasonScenario,
-    "season-manifest": SceneManifest,
-    "release": ReleaseFile,
-    "season-answer": SeasonAnswer,
-    "season-verdicts": SeasonVerdicts,
-    "season-result": SeasonResult,
+    "task-result": ConductedResult,
     "verification": Verification,
     "described-campaign": DescribedCampaign,
     "campaign": Campaign,
@@ -76,7 +54,29 @@ KINDS: dict[str, type[Document]] = {
 }
 
 
-_BY_NOUN = {model.noun: model for model in KINDS.values()}
+@cache
+def document_kinds() -> dict[str, type[Document]]:
+    """A task that gives its scenario or its result no name has them under that of its entry point."""
+    found = dict(_SHARED)
+    for kind in task_kinds():
+        task = task_for(kind)
+        found = {**found, **task.documents, **found}
+        for name, model in ((kind, task.scenario), (f"{kind}-result", task.result)):
+            if model not in found.values():
+                found[name] = model
+    return found
+
+
+def _likeliest_models(data: dict[str, Any]) -> list[type[Document]]:
+    """Of the kinds that the data may be of, those that it fits best."""
+    if (kind := str(data.get("schemaVersion"))) in task_kinds():
+        return [task_for(kind).scenario]
+    misfits = {model: model.misfit(data) for model in document_kinds().values() if model.may_be(data)}
+    return [model for model, misfit in misfits.items() if misfit == min(misfits.values())]
+
+
+def noun_of(data: dict[str, Any]) -> str | None:
+    return next((model.noun for model in _likeliest_models(data)), None)
 
 
 def load_any(path: StrPath) -> Document:
@@ -91,39 +91,37 @@ def load_any(path: StrPath) -> Document:
         return document
 
     def choose(data: dict[str, Any]) -> type[Document]:
-        if model := _BY_NOUN.get(noun_of(data) or ""):
-            return model
+        if models := _likeliest_models(data):
+            return models[0]
+        versions = (value for model in document_kinds().values() for value in model.fixed_values("schema_version"))
         found = f"is {quoted(data['schemaVersion'])}" if "schemaVersion" in data else "is missing"
-        raise bad_input(path, found, f"Use one of {', '.join(BY_VERSION)}", "schemaVersion")
+        raise bad_input(path, found, f"Use one of {', '.join(dict.fromkeys(map(str, versions)))}", "schemaVersion")
 
     return load_as(content, path, choose)
 
 
 def _entrants_document(content: bytes, file: str) -> tuple[Document, list[Problem]] | None:
     """An answer or a usage report, with its problems. An answer beside its packet is held to what the phase asks."""
-    found: tuple[Document, AnswerProblems]
     packets = [Path(file).parent / name for name in (PHASE_FILE, SHOWN)]
     if Path(file).name == ANSWER_NAME and (shown := next(filter(Path.is_file, packets), None)):
-        if isinstance(phase := load_any(shown), PhaseFile):
-            found = read_answer(content, phase, file)
-        else:
-            found = read_season_answer(read_bytes(shown), content, file)
-        return found[0], list(chain(*found[1]))
+        phase_file = type(load_any(shown))
+        for task in all_tasks():
+            if task.phase_file is phase_file and task.answer_form:
+                reply = Reply(read_bytes(shown), content, task.versions.scoring)
+                return task.answer_form.model(), list(chain(*task.grader.answer_problems(reply, file)))
     try:
-        data, _ = answer_object(content, file, ())
+        models = _likeliest_models(answer_object(content, file, ())[0])
     except InputError:
         return None
-    if (noun := noun_of(data)) == Usage.noun:
+    if Usage in models:
         return read_usage(content, file)
-    if noun not in (Answer.noun, SeasonAnswer.noun):
-        return None
-    # The two tasks' answers share most of their parts, so the form that fits better is taken.
-    forms: list[AnswerForm[Any]] = [ANSWER_FORM, SEASON_ANSWER_FORM] if noun == Answer.noun else [SEASON_ANSWER_FORM]
-    readings = (form.read_alone(content, file) for form in forms)
-    return min(((answer, list(chain(*problems))) for answer, problems in readings), key=lambda each: len(each[1]))
+    # The tasks' answers share most of their parts, so the form that finds the fewest problems is taken.
+    forms = [task.answer_form for task in all_tasks() if task.answer_form and task.answer_form.model in models]
+    readings = [(answer, list(chain(*problems))) for answer, problems in (f.read_alone(content, file) for f in forms)]
+    return min(readings, key=lambda reading: len(reading[1]), default=None)
 
 
 def validate(path: StrPath) -> str:
     """The kind of the document at `path`, as `m2000 schema` names it. Raises `InputError` if invalid."""
     document = load_any(path)
-    return next(kind for kind, model in KINDS.items() if type(document) is model)
+    return next(kind for kind, model in document_kinds().items() if type(document) is model)

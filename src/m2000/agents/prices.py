@@ -1,6 +1,6 @@
 """The cost of tokens at list prices, for tools that report none."""
 
-from m2000.documents.usage import Usage
+from m2000.documents.scores.usage import Usage
 
 # Some models cost more in a request above a certain size. A phase's total is many requests, so it is priced in parts.
 PART_TOKENS = 100_000

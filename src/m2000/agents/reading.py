@@ -8,7 +8,7 @@ from m2000.agents.events import Event, LineReader, applies, text_at, with_entrie
 from m2000.agents.recipe import Recipe, Signal
 from m2000.agents.tally import UsageCount
 from m2000.agents.transcript import Transcript
-from m2000.documents.usage import Usage
+from m2000.documents.scores.usage import Usage
 
 Cause = Literal["provider", "login", "set-up", "interrupted"]
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from m2000.agents.events import Event, applies, text_at, values_at
 from m2000.agents.recipe import UsageRule
-from m2000.documents.usage import AMOUNTS, Usage
+from m2000.documents.scores.usage import AMOUNTS, Usage
 
 
 class UsageCount:

@@ -5,7 +5,7 @@ from typing import Any
 
 from m2000.agents.events import Event, applies, file_events, text_at, values_at
 from m2000.agents.recipe import StepRule
-from m2000.documents.usage import Usage
+from m2000.documents.scores.usage import Usage
 
 ATIF_VERSION = "ATIF-v1.6"
 MAX_TEXT = 100_000

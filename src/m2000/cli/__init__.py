@@ -1,4 +1,4 @@
-"""The `m2000` command. Each subcommand is a module here, imported only when it is called."""
+"""The `m2000` command. It turns each kind of failure into a message and an exit code."""
 
 import io
 import os
@@ -9,38 +9,12 @@ from typing import Annotated
 
 import typer
 
-from m2000.cli.output import BAD_INPUT, CHECK_FAILED, OWN_FAULT, note, report
+from m2000.cli.groups import MODULES, GroupedCommands
 from m2000.documents.problems import InputError
 from m2000.documents.release import WRITER
 from m2000.system import locks
 from m2000.system.faults import BenchmarkFault, CostLimitError
-
-COMMANDS = (
-    "demo",
-    "doctor",
-    "compare",
-    "run",
-    "start",
-    "submit",
-    "status",
-    "score",
-    "verify",
-    "view",
-    "export",
-    "pack",
-    "judge",
-    "capture",
-    "results",
-    "campaign",
-    "review",
-    "calibrate",
-    "scenario",
-    "script",
-    "practice",
-    "reference",
-    "validate",
-    "schema",
-)
+from m2000.terminal.output import BAD_INPUT, CHECK_FAILED, OWN_FAULT, note, report
 
 
 def _print_version(wanted: bool) -> None:
@@ -63,9 +37,10 @@ def _root(
 
 
 def build_app(arguments: list[str]) -> typer.Typer:
-    called = [name for name in arguments[:1] if name in COMMANDS]
+    called = [name for name in arguments[:1] if name in MODULES]
     app = typer.Typer(
         name="m2000",
+        cls=GroupedCommands,
         no_args_is_help=True,
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
@@ -73,8 +48,8 @@ def build_app(arguments: list[str]) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback()(_root)
-    for name in called or COMMANDS:
-        command = import_module(f"m2000.cli.{name}").command
+    for name in called or MODULES:
+        command = import_module(MODULES[name]).command
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:
@@ -83,9 +58,6 @@ def build_app(arguments: list[str]) -> typer.Typer:
 
 
 def main(arguments: list[str] | None = None) -> None:
-    if arguments is None and sys.getfilesystemencoding() == "ascii":  # or no label or path could hold an accent
-        command = [sys.executable, "-P", "-m", "m2000", *sys.argv[1:]]
-        os.execve(sys.executable, command, {**os.environ, "PYTHONUTF8": "1"})
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # numpy's threads spin while they wait, and our workers need the cores
     locks.WAIT_LISTENERS[:] = [note]
     arguments = sys.argv[1:] if arguments is None else arguments

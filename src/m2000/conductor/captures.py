@@ -4,18 +4,18 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 
-from m2000.conductor.commits import clean_head
-from m2000.conductor.folder import CAPTURE, SCENARIO, RunFolder
-from m2000.conductor.history import History
-from m2000.conductor.source import GameSource
-from m2000.conductor.task import Task
+from m2000.conductor.stored.folder import CAPTURE, SCENARIO, RunFolder
+from m2000.conductor.task.parts import Task
+from m2000.conductor.workspace.commits import clean_head
+from m2000.conductor.workspace.history import History
 from m2000.documents.digests import digest
-from m2000.documents.parsing import read_bytes
+from m2000.documents.loader import load
 from m2000.documents.problems import InputError, bad_input
-from m2000.system.build import GameFolder, scrubber_for
-from m2000.system.game_errors import BuildError, DriverError
+from m2000.games.build import GameFolder, scrubber_for
+from m2000.games.errors import BuildError, DriverError
+from m2000.games.manifest import MANIFEST_NAME
+from m2000.games.source import GameSource
 from m2000.system.locks import judging_lock
-from m2000.system.manifest import MANIFEST_NAME
 from m2000.system.places import scratch_folder
 from m2000.system.trees import copy_entries, scratch
 from m2000.visual.plan import CAPTURE_NAME, Capture, CapturePlan
@@ -34,7 +34,7 @@ def _capture(
     with judging_lock(shared=True), source.checkout() as game:
         try:
             play = build(game)
-            from m2000.visual.capture import capture
+            from m2000.games.capture import capture
 
             files = capture(game, play, plan, commit)
             if twice and capture(game, play, plan, commit) != files:
@@ -46,7 +46,7 @@ def _capture(
 
 def capture_folder(game: Path, task: Task, plan: CapturePlan, sandboxed: bool) -> dict[str, bytes]:
     def export(target: Path) -> None:
-        starts_built = "target/" in read_bytes(game / MANIFEST_NAME).decode(errors="replace").replace("\0", "")
+        starts_built = "target/" in load(game / MANIFEST_NAME, task.manifest).to_json()
         if not copy_entries(game, target, but=[".git", *["target"] * (not starts_built)]):
             raise bad_input(game, "could not be copied", "Check its permissions and the free space")
 

@@ -9,26 +9,26 @@ from functools import partial
 from pathlib import Path
 
 from m2000.agents.recipe import Agent
-from m2000.conductor.command import require_program, require_writable_outputs
-from m2000.conductor.context import Context, new_home
-from m2000.conductor.entrant import CommandEntrant
-from m2000.conductor.environment import entrant_launch
-from m2000.conductor.folder import ANSWER_NAME
-from m2000.conductor.history import EXCLUDED, PACKET_FOLDER
-from m2000.conductor.missing import failed_for_want_of, named_but_not_shown
-from m2000.conductor.outputs import collect_outputs
-from m2000.conductor.record import AgentTool
-from m2000.conductor.run import OpenTurn
-from m2000.conductor.scenario import ConductedScenario
-from m2000.conductor.setup import Host, Setup
-from m2000.conductor.source import GameSource
-from m2000.conductor.task import PROMPT, Task
+from m2000.conductor.entrant.command import require_program, require_writable_outputs
+from m2000.conductor.entrant.context import PACKET_FOLDER, Context, new_home
+from m2000.conductor.entrant.environment import entrant_launch
+from m2000.conductor.entrant.missing import failed_for_want_of, named_but_not_shown
+from m2000.conductor.entrant.outputs import collect_outputs
+from m2000.conductor.entrant.process import CommandEntrant
+from m2000.conductor.entrant.spec import Isolation, RunSpec
+from m2000.conductor.entrant.turn import OpenTurn
+from m2000.conductor.opening import Assignment
+from m2000.conductor.stored.folder import ANSWER_NAME
+from m2000.conductor.task.parts import PROMPT, Task
+from m2000.conductor.task.scenario import ConductedScenario
+from m2000.conductor.workspace.history import EXCLUDED
 from m2000.documents.problems import InputError
-from m2000.documents.usage import Usage, dollars
-from m2000.system.build import require_visible, run_build, rust_version
+from m2000.documents.scores.usage import Usage, dollars
+from m2000.games.build import require_visible, run_build, rust_version
+from m2000.games.errors import BuildError
+from m2000.games.source import GameSource
 from m2000.system.faults import BenchmarkFault
 from m2000.system.files import read_plain, require_space, write_texts
-from m2000.system.game_errors import BuildError
 from m2000.system.git import LEAST_GIT, Git
 from m2000.system.places import plain_environment, scratch_folder
 from m2000.system.processes import Finished, exit_words, new_job, run_bounded
@@ -59,7 +59,9 @@ def check_game_program(program: str, sandboxed: bool) -> str:
             raise BenchmarkFault(f"{program} is not on the PATH, and games need it; install it")
         require_visible(program, game)
         return _first_line(
-            run_bounded(game.playing([program, "--version"]), VERSION_SECONDS, 4000), program, Host(False)
+            run_bounded(game.playing([program, "--version"]), VERSION_SECONDS, 4000),
+            program,
+            RunSpec(isolation=Isolation(sandboxed=False)),
         )
 
 
@@ -75,45 +77,45 @@ def check_rust_build(sandboxed: bool) -> str:
 
 
 @contextmanager
-def _trial_context(host: Host) -> Iterator[Context]:
+def _trial_context(spec: RunSpec) -> Iterator[Context]:
     with scratch(scratch_folder()) as folder:
-        new_home((context := Context(folder)).home, host.home_from)
+        new_home((context := Context(folder)).home, spec.set_up.home_from)
         context.begin_try()
         yield context
 
 
-def check_shell(host: Host) -> str:
+def check_shell(spec: RunSpec) -> str:
     """A login shell must find what the entrant's own does."""
-    with _trial_context(host) as context:
-        launch = entrant_launch("sh -lc 'command -v git && command -v python3'", context, host)
+    with _trial_context(spec) as context:
+        launch = entrant_launch("sh -lc 'command -v git && command -v python3'", context, spec)
         _first_line(
-            run_bounded(launch, VERSION_SECONDS, 4000), "the entrant's shell, looking for git and python3,", host
+            run_bounded(launch, VERSION_SECONDS, 4000), "the entrant's shell, looking for git and python3,", spec
         )
     return "finds git and python3"
 
 
-def check_command(host: Host) -> str:
+def check_command(spec: RunSpec) -> str:
     """The command is not started, since that could cost money. It is read, with the scripts that it names."""
     try:
-        require_program(host.command, None, "")
-        if host.sandboxed:
-            require_writable_outputs(host.command, "")
+        require_program(spec.entrant.shell_command, None, "")
+        if spec.isolation.sandboxed:
+            require_writable_outputs(spec.entrant.shell_command, "")
     except InputError as error:
         raise BenchmarkFault(f"it {error}") from None
-    if missing := list(named_but_not_shown(host)):
+    if missing := list(named_but_not_shown(spec)):
         raise BenchmarkFault(". ".join(missing))
     return "the paths that it names are there"
 
 
-def check_agent(agent: Agent, host: Host) -> str | None:
+def check_agent(agent: Agent, spec: RunSpec) -> str | None:
     """The tool's version, as it starts for an entrant."""
     recipe = agent.recipe
     if not shutil.which(recipe.program, path=plain_environment()["PATH"]):
         remedy = f"install it with `{recipe.install}`" if recipe.install else "install it"
         raise BenchmarkFault(f"{recipe.program} is not on the PATH; {remedy}")
-    with _trial_context(host) as context:
-        done = run_bounded(entrant_launch(agent.version_command, context, host), VERSION_SECONDS, 20_000)
-    _first_line(done, f"`{agent.version_command}`", host)
+    with _trial_context(spec) as context:
+        done = run_bounded(entrant_launch(agent.version_command, context, spec), VERSION_SECONDS, 20_000)
+    _first_line(done, f"`{agent.version_command}`", spec)
     return (
         found[0]
         if (found := re.search(r"\d+\.\d+[\w.+-]{0,40}(?<!\.)", done.stdout.decode(errors="replace")))
@@ -121,14 +123,14 @@ def check_agent(agent: Agent, host: Host) -> str | None:
     )
 
 
-def check_model(agent: Agent, host: Host) -> str:
+def check_model(agent: Agent, spec: RunSpec) -> str:
     """One short task, which costs a few tokens: the model must read from the packet, and write an answer."""
-    with _trial_context(host) as context:
+    with _trial_context(spec) as context:
         Git.create(context.workspace / ".git", context.workspace)
         files = {PROMPT: _PROMPT, f"inputs/{_PROBE}.md": f'"{(word := new_job())}"\n'}
         write_texts(context.workspace, {".git/info/exclude": EXCLUDED})
         write_texts(context.packet, files)
-        outcome = CommandEntrant(host)(OpenTurn(context, new_job(), 300, 1))
+        outcome = CommandEntrant(spec)(OpenTurn(context, new_job(), 300, 1))
         answer = read_plain(context.folder, f"game/{PACKET_FOLDER}/{ANSWER_NAME}", 1000) or b""
         usage = collect_outputs(context, Scrubber({})).usage or Usage()
     remedies = {
@@ -148,27 +150,28 @@ def check_machine(task: Task, scenario: ConductedScenario, sandboxed: bool) -> N
         check_game_program(program, sandboxed)
 
 
-def prepared(setup: Setup, host: Host) -> tuple[Setup, CommandEntrant]:
-    """Do the checks that cost nothing, and note the agent's version."""
-    check_machine(setup.task, setup.scenario, host.sandboxed)
-    host = replace(host, hidden=[*host.hidden, *setup.task.hidden])
-    if host.sandboxed:
-        require_writable_outputs(host.command, "the entrant")
-    if not (agent := host.agent):
-        return setup, CommandEntrant(host)
-    tool = AgentTool(name=agent.recipe.name, version=check_agent(agent, host), model=agent.model)
-    setup = replace(setup, entrant=setup.entrant.model_copy(update={"agent": tool}))
-    return setup, CommandEntrant(host, tool.version)
+def check_entrant(spec: RunSpec) -> str | None:
+    """Returns the version of its agent tool, if it has one."""
+    if spec.isolation.sandboxed:
+        require_writable_outputs(spec.entrant.shell_command, "the entrant")
+    return check_agent(spec.entrant.agent, spec) if spec.entrant.agent else None
 
 
-def _first_line(done: Finished, subject: str, host: Host) -> str:
+def checked(assignment: Assignment, spec: RunSpec) -> RunSpec:
+    """Do the checks that cost nothing. Returns the specification with the agent's version."""
+    check_machine(assignment.task, assignment.scenario, spec.isolation.sandboxed)
+    spec = spec.hiding(assignment.task.hidden)
+    return replace(spec, entrant=replace(spec.entrant, agent_version=check_entrant(spec)))
+
+
+def _first_line(done: Finished, subject: str, spec: RunSpec) -> str:
     words = (done.stderr or done.stdout if done.status != 0 else done.stdout).decode(errors="replace").strip()
     if done.status != 0:
         ending = "ran out of time" if done.status is None else f"failed ({exit_words(done.status)})"
         remedy = (
             "It must start with a new HOME, and sees few of your files; give it more with --show, --env or --home-from"
         )
-        if lacking := failed_for_want_of(host, words, any_path=True):
+        if lacking := failed_for_want_of(spec, words, any_path=True):
             remedy = lacking[0].upper() + lacking[1:]
         raise BenchmarkFault(f"{subject} {ending}: {' '.join(words.split())[-300:]}. {remedy}")
     return words.partition("\n")[0]

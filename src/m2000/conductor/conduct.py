@@ -4,23 +4,24 @@ import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from itertools import chain, count
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
-from m2000.conductor.context import Context
-from m2000.conductor.folder import ANSWER_NAME, RESULT, SCENARIO, RunFolder
+from m2000.conductor.entrant.context import Context
+from m2000.conductor.entrant.spec import RunLimits, RunSpec
+from m2000.conductor.entrant.turn import OpenTurn, TurnOutcome
 from m2000.conductor.limits import StopRules
-from m2000.conductor.record import Turn
-from m2000.conductor.run import OpenTurn, Run, TurnOutcome
-from m2000.conductor.setup import Host, Setup, open_record, refuse_another_run
-from m2000.conductor.state import RunState
-from m2000.conductor.stored import read_run, require_known_versions
-from m2000.conductor.task import Task
-from m2000.conductor.workspace import GitWorkspace
+from m2000.conductor.opening import Assignment, open_record, refuse_another_run
+from m2000.conductor.run import Run
+from m2000.conductor.stored.folder import ANSWER_NAME, RESULT, SCENARIO, RunFolder
+from m2000.conductor.stored.record import Turn
+from m2000.conductor.task.parts import Task
+from m2000.conductor.task.reading import read_run, task_as_begun
+from m2000.conductor.workspace.repository import GitWorkspace
+from m2000.conductor.workspace.state import RunState
 from m2000.documents.problems import InputError, Problem, bad_input
-from m2000.documents.usage import dollars, duration
+from m2000.documents.scores.usage import dollars, duration
 from m2000.system.archives import archive_of
 from m2000.system.locks import locked
 from m2000.system.processes import stop_job
@@ -30,110 +31,113 @@ P = TypeVar("P")
 Progress = Callable[[str], None]
 
 
+class Supervisor(NamedTuple):
+    """Whoever follows a run. `allowance` takes the place of its limit on cost, where other runs share that limit."""
+
+    say: Progress
+    phase_ended: Progress
+    allowance: Callable[[], float | None] | None = None
+
+
 def play_phases(
-    run: Run[P],
-    entrant: Callable[[OpenTurn[P]], TurnOutcome],
-    say: Progress | None = None,
-    limits: StopRules | None = None,
+    run: Run[P], entrant: Callable[[OpenTurn[P]], TurnOutcome], limits: RunLimits, supervisor: Supervisor | None = None
 ) -> None:
     """Take the run to its end, from wherever it stands."""
-    limits, tell = limits or StopRules(), say or (lambda line: None)
+    say = supervisor.say if supervisor else lambda line: None
+    allowance = supervisor.allowance if supervisor else None
+    rules = StopRules(limits.retries, allowance or (lambda: limits.max_cost))
     while not run.record.finished:
         if run.awaits_entrant:
-            _play_turn(run, entrant, tell, limits)
-        _catch_up(run, say)
+            _play_turn(run, entrant, say, rules)
+        _catch_up(run, supervisor.phase_ended if supervisor else None)
         if not run.record.finished:
-            limits.check_cost_is_known(run.record, tell)
+            rules.check_cost_is_known(run.record, say)
 
 
-def _play_turn(run: Run[P], entrant: Callable[[OpenTurn[P]], TurnOutcome], say: Progress, limits: StopRules) -> None:
+def _play_turn(run: Run[P], entrant: Callable[[OpenTurn[P]], TurnOutcome], say: Progress, rules: StopRules) -> None:
     for failures in count(1):
-        limits.check_cost(run.record)
-        turn = run.begin()
-        say(f"phase {turn.number} of {len(run.steps)}: {run.step.phase_id}{' (context wiped)' * run.step.wipes}")
+        rules.check_cost(run.record)
+        turn, wiped = run.begin(), " (context wiped)" if run.step.wipes else ""
+        say(f"phase {turn.number} of {len(run.steps)}: {run.step.phase_id}{wiped}")
         if not (outcome := entrant(turn)).failure:
             return run.end_turn(outcome.turn)
-        pause = limits.pause_after(outcome, failures, run.fail_turn(outcome.failure, outcome.turn.seconds))
+        pause = rules.pause_after(outcome, failures, run.fail_turn(outcome.failure, outcome.turn.seconds))
         say(f"  the provider failed; the phase starts again in {duration(pause)}")
         time.sleep(pause)
     return None
 
 
 @contextmanager
-def opened(folder: RunFolder, task: Task, setup: Setup | None, host: Host) -> Iterator[Run[Context] | None]:
-    """The run in `folder`, held against other processes; None if it is over. Without a `setup` it must exist."""
+def opened(
+    folder: RunFolder, task: Task, assignment: Assignment | None, spec: RunSpec
+) -> Iterator[Run[Context] | None]:
+    """The run in `folder`, held against other processes; None if it is over. Without an assignment it must exist."""
     if archive_of(folder.path):
         record = RunFolder.at(folder.path).finished_record()
-        if setup:
-            refuse_another_run(folder, record, setup)
+        if assignment:
+            refuse_another_run(folder, record, assignment, spec)
         yield None
         return
     if os.path.lexists(folder.path) and not folder.path.is_dir():
         raise bad_input(folder.path, "already exists and is not a run", "Choose a new folder")
     with locked(folder.path, wait=False):
-        record = open_record(folder, setup) if setup else folder.record()
+        record = open_record(folder, assignment, spec) if assignment else folder.record()
         state = RunState(record.run_id)
         if record.finished:
             yield None
         else:
             with locked(state.path, wait=False):
-                yield _resumed(folder, task, setup, host)
+                yield _resumed(folder, task, assignment, spec)
         if folder.record().finished:
             if not folder.file(RESULT).exists():
                 folder.add_views({RESULT: read_run(folder, task).result.to_json().encode()})
             state.destroy()
 
 
-def _resumed(folder: RunFolder, task: Task, setup: Setup | None, host: Host) -> Run[Context]:
-    require_known_versions(folder, record := folder.record(), task)
+def _resumed(folder: RunFolder, task: Task, assignment: Assignment | None, spec: RunSpec) -> Run[Context]:
+    task = task_as_begun(task, folder, record := folder.record())
     secrets = (state := RunState(record.run_id)).secrets(folder.path)
-    state.remember_passed(host.passed)
+    state.remember_passed(spec.entrant.passed)
     state.remember_folder(folder.path)
     if record.current:
         stop_job(record.current.job)
     for leftover in (*folder.drafts(), state.scratch):
         remove(leftover)
     if not record.first_commit:
-        if setup is None:
+        if assignment is None:
             raise bad_input(folder.path, "was interrupted while it was being opened", "Repeat `m2000 start`")
-        folder.write(SCENARIO, setup.scenario_text)
-    run = Run(
-        task,
-        folder,
-        state.files,
-        secrets,
-        GitWorkspace(folder, state, replace(host, hidden=[*host.hidden, *task.hidden]), bool(record.first_commit)),
-    )
-    if setup and not record.first_commit:
-        run.make_first_commit(setup.starting_files, setup.private_files)
+        folder.write(SCENARIO, assignment.scenario_text)
+    workspace = GitWorkspace(folder, state, spec.hiding(task.hidden), bool(record.first_commit))
+    run = Run(task, folder, state.files, secrets, workspace)
+    if not record.first_commit:
+        run.make_first_commit(spec.set_up)
     return run
 
 
 def conduct(
     folder: RunFolder,
-    setup: Setup,
-    host: Host,
+    assignment: Assignment,
+    spec: RunSpec,
     entrant: Callable[[OpenTurn[Context]], TurnOutcome],
-    say: Progress,
-    limits: StopRules | None = None,
+    supervisor: Supervisor,
 ) -> None:
-    with opened(folder, setup.task, setup, host) as run:
+    with opened(folder, assignment.task, assignment, spec) as run:
         if run:
             run.give_up_lost_try()
-            play_phases(run, entrant, say, limits)
+            play_phases(run, entrant, spec.limits, supervisor)
 
 
-def start(folder: RunFolder, setup: Setup, host: Host, say: Progress) -> None:
-    with opened(folder, setup.task, setup, host) as run:
+def start(folder: RunFolder, assignment: Assignment, spec: RunSpec, say: Progress) -> None:
+    with opened(folder, assignment.task, assignment, spec) as run:
         if run:
             _to_next_turn(run, say)
 
 
-def submit(folder: RunFolder, task: Task, host: Host, force: bool, say: Progress) -> None:
+def submit(folder: RunFolder, task: Task, spec: RunSpec, force: bool, say: Progress) -> None:
     """End the open phase. If an earlier submit was cut short, finish that one instead."""
     if not RunFolder.at(folder.path).record().entrant.by_hand:
         raise bad_input(folder.path, "is conducted by a command", "Resume it with the same `m2000 run`")
-    with opened(folder, task, None, host) as run:
+    with opened(folder, task, None, spec) as run:
         if not run:
             raise bad_input(folder.path, "is a finished run", "See its result with `m2000 score`")
         if run.awaits_entrant and (current := run.record.current) and not _begins_again(run):
@@ -175,11 +179,17 @@ def _outcome(run: Run[P], place: Path) -> str:
     last = run.past[-1]
     turn = last.record.turn
     facts = [f"{last.record.phase_id} took {turn.seconds:.1f} s", *run.task.presenter.progress(run.scenario, run.past)]
-    facts += [f"{turn.usage.tokens:,} tokens"] if turn.usage and turn.usage.tokens is not None else []
-    facts += [dollars(turn.usage.cost_usd)] if turn.usage and turn.usage.cost_usd is not None else []
-    facts += ["timed out"] * (turn.ending == "timed-out")
-    facts += [f"exit status {turn.exit_status}, see {place}/stderr.log"] * bool(turn.exit_status)
+    if turn.usage and turn.usage.tokens is not None:
+        facts.append(f"{turn.usage.tokens:,} tokens")
+    if turn.usage and turn.usage.cost_usd is not None:
+        facts.append(dollars(turn.usage.cost_usd))
+    if turn.ending == "timed-out":
+        facts.append("timed out")
+    if turn.exit_status:
+        facts.append(f"exit status {turn.exit_status}, see {place}/stderr.log")
     blocking, minor = run.task.grader.answer_problems(last.reply, ANSWER_NAME)
-    facts += ["the answer is unusable"] if blocking else ["a part of the answer is unusable"] * bool(minor)
-    facts += [f"not committed: {', '.join(left_out[:3])}"] if (left_out := last.record.seal.left_out) else []
+    if blocking or minor:
+        facts.append("the answer is unusable" if blocking else "a part of the answer is unusable")
+    if left_out := last.record.seal.left_out:
+        facts.append(f"not committed: {', '.join(left_out[:3])}")
     return "; ".join([*facts, *last.record.seal.incidents])

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from m2000.conductor.record import CheckedRecord
-from m2000.conductor.run import TurnOutcome
+from m2000.conductor.entrant.spec import RETRIES
+from m2000.conductor.entrant.turn import TurnOutcome
+from m2000.conductor.stored.record import CheckedRecord
+from m2000.documents.scores.usage import dollars
 from m2000.documents.text import counted
-from m2000.documents.usage import dollars
 from m2000.system.faults import BenchmarkFault, CostLimitError, ProviderFault, UnknownCostError
 
-RETRIES = 4
 FIRST_PAUSE, LONGEST_PAUSE = 2.0, 900.0
 
 

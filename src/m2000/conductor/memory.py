@@ -1,22 +1,24 @@
 """Runs that touch no disk and start no entrant process, for calibration. The phases are conducted as always."""
 
 import json
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from m2000.conductor.conduct import play_phases
-from m2000.conductor.folder import BANK, RECORD, SCENARIO, RunFolder
-from m2000.conductor.record import CheckedRecord, Seal, Turn
-from m2000.conductor.run import OpenTurn, Run, TurnOutcome
-from m2000.conductor.setup import Setup, new_record
-from m2000.conductor.source import GameSource
-from m2000.conductor.state import Secrets
-from m2000.conductor.task import StoredPhase
-from m2000.conductor.workspace import Workspace
+from m2000.conductor.entrant.spec import RunSpec, SetUp
+from m2000.conductor.entrant.turn import OpenTurn, TurnOutcome
+from m2000.conductor.opening import Assignment, new_record
+from m2000.conductor.run import Run
+from m2000.conductor.stored.folder import BANK, RECORD, SCENARIO, RunFolder
+from m2000.conductor.stored.record import CheckedRecord, Seal, Turn
+from m2000.conductor.task.parts import StoredPhase
+from m2000.conductor.workspace.repository import Workspace
+from m2000.conductor.workspace.state import Secrets
 from m2000.documents.digests import digest, name_for
+from m2000.games.source import GameSource
 from m2000.system.files import write_texts
 from m2000.system.places import scratch_folder
 from m2000.system.scrub import Scrubber
@@ -62,7 +64,7 @@ class MemoryWorkspace(Workspace[MemoryTurn]):
         self.sandboxed, self.written = sandboxed, b""
         self._files, self._commits, self._scrubber = Files(), dict[str, Files](), Scrubber({})
 
-    def first_commit(self, files: Mapping[str, str], starting_files: Path | None, private: Sequence[str]) -> str:
+    def first_commit(self, files: Mapping[str, str], set_up: SetUp) -> str:
         self._commits[commit := name_for(0)] = dict(files)
         return commit
 
@@ -86,20 +88,22 @@ class MemoryWorkspace(Workspace[MemoryTurn]):
         return GameSource(export, self.sandboxed, scratch_folder(), content=seal.tree)
 
 
-def conduct_in_memory(setup: Setup, entrant: Callable[[MemoryTurn], object], sandboxed: bool) -> list[StoredPhase]:
-    """`sandboxed` is for the judge, which plays the game as it does in any run."""
-    folder, hidden, workspace = MemoryFolder(Path("run")), MemoryFolder(Path("state")), MemoryWorkspace(sandboxed)
-    secrets = Secrets(name_for("salt"), setup.variant or "")
-    folder.write(RECORD, new_record(setup, secrets).to_json())
-    folder.write(SCENARIO, setup.scenario_text)
-    if setup.bank:
-        hidden.write(BANK, setup.bank.to_json())
+def conduct_in_memory(
+    assignment: Assignment, spec: RunSpec, entrant: Callable[[MemoryTurn], object]
+) -> list[StoredPhase]:
+    """The isolation is for the judge, which plays the game as it does in any run."""
+    folder, hidden = MemoryFolder(Path("run")), MemoryFolder(Path("state"))
+    workspace, secrets = MemoryWorkspace(spec.isolation.sandboxed), Secrets(name_for("salt"), assignment.variant or "")
+    folder.write(RECORD, new_record(assignment, spec, secrets).to_json())
+    folder.write(SCENARIO, assignment.scenario_text)
+    if assignment.bank:
+        hidden.write(BANK, assignment.bank.to_json())
 
     def take_turn(turn: OpenTurn[MemoryTurn]) -> TurnOutcome:
         workspace.written = json.dumps(entrant(turn.place._replace(key=run.key().key))).encode()
         return TurnOutcome(Turn(ending="exited", exit_status=0, seconds=0, sandboxed=False))
 
-    run = Run(setup.task, folder, hidden, secrets, workspace)
-    run.make_first_commit(None, ())
-    play_phases(run, take_turn)
+    run = Run(assignment.task, folder, hidden, secrets, workspace)
+    run.make_first_commit(spec.set_up)
+    play_phases(run, take_turn, spec.limits)
     return run.past

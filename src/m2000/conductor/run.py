@@ -5,14 +5,17 @@
 
 import json
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, TypeVar
 
 from m2000.agents.reading import Cause
-from m2000.conductor.answers import AnswerProblems
-from m2000.conductor.folder import (
+from m2000.conductor.entrant.outputs import Outputs
+from m2000.conductor.entrant.spec import SetUp
+from m2000.conductor.entrant.turn import OpenTurn
+from m2000.conductor.stored.folder import (
     ANSWER_NAME,
+    ARTIFACTS,
     BANK,
     BUNDLE,
     JOURNAL,
@@ -24,14 +27,14 @@ from m2000.conductor.folder import (
     RunFolder,
     phase_folder,
 )
-from m2000.conductor.outputs import ARTIFACTS, Outputs
-from m2000.conductor.record import FailedTry, OpenPhase, PhaseRecord, Seal, StoredKey, Turn
-from m2000.conductor.state import Secrets
-from m2000.conductor.stored import derive_key, read_phase
-from m2000.conductor.task import PROMPT, SHOWN, Reply, Step, StoredPhase, Task
-from m2000.conductor.variant import Variant
-from m2000.conductor.workspace import Workspace
+from m2000.conductor.stored.record import FailedTry, OpenPhase, PhaseRecord, Seal, StoredKey, Turn
+from m2000.conductor.task.answers import AnswerProblems
+from m2000.conductor.task.parts import PROMPT, SHOWN, Reply, Step, StoredPhase, Task
+from m2000.conductor.task.reading import derive_key, read_phase, task_as_begun
+from m2000.conductor.workspace.repository import Workspace
+from m2000.conductor.workspace.state import Secrets
 from m2000.documents.problems import bad_input
+from m2000.games.variant import Variant
 from m2000.system.locks import seconds_waited
 from m2000.system.processes import new_job
 from m2000.system.scrub import Scrubber
@@ -48,31 +51,15 @@ commit, and were not judged.
 """
 
 
-class OpenTurn(NamedTuple, Generic[P]):
-    """A phase that is ready for the entrant, who works in `place`."""
-
-    place: P
-    job: str
-    seconds: float
-    number: int
-
-
-class TurnOutcome(NamedTuple):
-    """With a `failure`, the turn does not count. `words` are then the entrant's own on it."""
-
-    turn: Turn
-    failure: Cause | None = None
-    words: str = ""
-
-
 class Run(Generic[P]):
     """`hidden` holds what the entrant must not see until the run ends: the item bank and each phase's key."""
 
     def __init__(
         self, task: Task, folder: RunFolder, hidden: RunFolder, secrets: Secrets, workspace: Workspace[P]
     ) -> None:
-        self.task, self.folder, self.workspace, self._hidden, self._secrets = task, folder, workspace, hidden, secrets
+        self.folder, self.workspace, self._hidden, self._secrets = folder, workspace, hidden, secrets
         self.record, self.scenario = folder.record(), folder.load(SCENARIO, task.scenario)
+        self.task = task = task_as_begun(task, folder, self.record)
         bank = hidden.load(BANK, task.bank) if task.bank else None
         self._author = task.author(self.scenario, bank, Variant(secrets.variant))
         self.steps = self._author.steps()
@@ -80,7 +67,7 @@ class Run(Generic[P]):
         for phase in self.record.phases:
             if self.all_played or phase.phase_id != self.step.phase_id:
                 raise bad_input(folder.path / RECORD, "are not the variant's", "Restore the edited file", "phases")
-            self.past.append(read_phase(folder, self.place, phase, self.key(), self.record.scoring))
+            self.past.append(read_phase(folder, self.place, phase, self.key(), self.task.versions.scoring))
 
     @property
     def all_played(self) -> bool:
@@ -103,8 +90,8 @@ class Run(Generic[P]):
     def wipes(self) -> int:
         return sum(step.wipes for step in self.steps[: len(self.past) + 1])
 
-    def make_first_commit(self, starting_files: Path | None, private: Sequence[str]) -> None:
-        commit = self.workspace.first_commit(self._author.starting_files(), starting_files, private)
+    def make_first_commit(self, set_up: SetUp) -> None:
+        commit = self.workspace.first_commit(self._author.starting_files(), set_up)
         self.folder.log("run-began", scenario=self.record.scenario_id, commitment=self.record.variant.commitment)
         self._save(first_commit=commit, evidence={SCENARIO: self.folder.digest_of(SCENARIO)})
 
@@ -112,11 +99,12 @@ class Run(Generic[P]):
         """Prepare the phase. One that was begun before starts again from the workspace that it found."""
         if self.record.current and not self.record.current.has_failed:
             self.fail_turn("interrupted")
-        again, (files, key, judge_input) = self.record.current, self._author.packet(self.past)
+        again, packet = self.record.current, self._author.packet(self.past)
+        files = packet.files
         if self.past and (left_out := self.past[-1].record.seal.left_out):
             files = {**files, PROMPT: files[PROMPT] + _LEFT_OUT + "".join(f"- {json.dumps(n)}\n" for n in left_out)}
         place = self.workspace.prepare(self.wipes, len(self.past) + 1, self._head, files, bool(again))
-        stored = StoredKey(authoring=self.task.versions.authoring, key=key, judge_input=judge_input)
+        stored = packet.stored_key(self.task.versions.authoring)
         self._hidden.write(f"{self.place}/{KEY}", stored.model_dump_json() + "\n")
         evidence: dict[str, str] = {}
         for name, text in files.items():
@@ -211,7 +199,7 @@ class Run(Generic[P]):
         evidence, phases = self.folder.write(f"{self.place}/{VERDICTS}", verdicts), [*self.record.phases, phase]
         seconds = round(sum(phase.turn.seconds for phase in phases), 3)
         self._note("phase-judged", evidence, current=None, phases=phases, entrant_seconds=seconds)
-        self.past.append(read_phase(self.folder, self.place, phase, key, self.record.scoring))
+        self.past.append(read_phase(self.folder, self.place, phase, key, self.task.versions.scoring))
 
     def close(self) -> None:
         """Reveal the variant, the keys, and the wordings that were used."""
@@ -239,7 +227,7 @@ class Run(Generic[P]):
         return self.folder.read_if_present(f"{self.place}/{name}")
 
     def _reply(self, answer: bytes | None) -> Reply:
-        return Reply(self._stored(SHOWN), answer, self.record.scoring)
+        return Reply(self._stored(SHOWN), answer, self.task.versions.scoring)
 
     def _store(self, place: str, outputs: Outputs) -> dict[str, str]:
         self.folder.discard(f"{place}/{ARTIFACTS}")  # a kill may have left those of another try
@@ -261,11 +249,11 @@ class Run(Generic[P]):
     def _verdicts(self, seal: Seal, judge_input: Any) -> tuple[str | bytes, str | None, float]:
         """Also the compiler, and the time spent waiting for the machine.
 
-        Earlier verdicts serve only for the same files under the same rules.
+        Earlier verdicts serve only for the same files and the same input to the judge.
         """
-        wanted = seal.tree, judge_input, self.task.versions.judging
+        wanted = seal.tree, judge_input
         for phase in self.past:
-            if (phase.record.seal.tree, phase.key.judge_input, phase.record.judging) == wanted:
+            if (phase.record.seal.tree, phase.key.judge_input) == wanted:
                 return phase.verdicts, phase.record.compiler, 0
         source, waited = self.workspace.source(seal), seconds_waited()
         verdicts = self.task.judge.verdicts(self.scenario, source, judge_input)

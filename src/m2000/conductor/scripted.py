@@ -3,8 +3,9 @@
 import os
 import sys
 
-from m2000.conductor.record import RunEntrant
-from m2000.documents.digests import digest
+from m2000.conductor.entrant.spec import Entrant, Isolation, RunSpec
+from m2000.conductor.opening import describe_entrant
+from m2000.conductor.stored.record import RunEntrant
 
 
 def prefer_own_python() -> None:
@@ -12,8 +13,14 @@ def prefer_own_python() -> None:
     os.environ["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), *os.get_exec_path()])
 
 
+def script_spec(name: str, sandboxed: bool = False, command: str | None = None) -> RunSpec:
+    """A script without a `command` works inside this process."""
+    entrant = Entrant(name, "scripted-agent-loop", command, scripted=True, known_as=name)
+    return RunSpec(entrant=entrant, isolation=Isolation(sandboxed))
+
+
 def scripted(name: str) -> RunEntrant:
-    return RunEntrant(label=name, process_type="scripted-agent-loop", command_digest=digest(name), scripted=True)
+    return describe_entrant(script_spec(name))
 
 
 def variant_texts(count: int) -> list[str]:

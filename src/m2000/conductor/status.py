@@ -3,12 +3,13 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from m2000.conductor.folder import BANK, SCENARIO, RunFolder
-from m2000.conductor.pulse import Pulse, read_pulse
-from m2000.conductor.record import CheckedRecord
-from m2000.conductor.state import RunState
-from m2000.conductor.task import Task
-from m2000.conductor.variant import Variant
+from m2000.conductor.entrant.pulse import Pulse, read_pulse
+from m2000.conductor.stored.folder import BANK, SCENARIO, RunFolder
+from m2000.conductor.stored.record import CheckedRecord
+from m2000.conductor.task.parts import Task
+from m2000.conductor.task.reading import task_as_begun
+from m2000.conductor.workspace.state import RunState
+from m2000.games.variant import Variant
 
 
 class Status(NamedTuple):
@@ -27,7 +28,11 @@ def run_status(folder: RunFolder, task: Task) -> Status:
         return Status(record, len(record.phases))
     secrets = (state := RunState(record.run_id)).secrets(folder.path)
     bank = state.files.load(BANK, task.bank) if task.bank else None
-    steps = task.author(folder.load(SCENARIO, task.scenario), bank, Variant(secrets.variant)).steps()
+    steps = (
+        task_as_begun(task, folder, record)
+        .author(folder.load(SCENARIO, task.scenario), bank, Variant(secrets.variant))
+        .steps()
+    )
     if not record.current:
         return Status(record, len(steps))
     begun = steps[: len(record.phases) + 1]

@@ -1,20 +1,20 @@
 """Replaying a run: every judged commit is built and judged again, and everything is compared with the folder."""
 
-import json
 from collections.abc import Callable, Collection, Iterator
 from functools import partial
 
-from m2000.conductor.folder import BANK, BUNDLE, CAPTURE, KEY, PAGE, RECORD, RESULT, RunFolder
-from m2000.conductor.history import History
-from m2000.conductor.source import GameSource
-from m2000.conductor.stored import StoredRun, altered_files, read_run
-from m2000.conductor.task import StoredPhase, Task
-from m2000.conductor.variant import Variant
-from m2000.conductor.verification import Comparison, Verification
-from m2000.documents.compare import Difference, result_differences
+from m2000.conductor.stored.folder import BANK, BUNDLE, CAPTURE, KEY, PAGE, RECORD, RESULT, RunFolder
+from m2000.conductor.stored.integrity import altered_files
+from m2000.conductor.stored.verification import Verification
+from m2000.conductor.task.parts import StoredPhase, Task
+from m2000.conductor.task.reading import StoredRun, read_run
+from m2000.conductor.workspace.history import History
+from m2000.documents.compare import Comparison, Difference, result_differences
 from m2000.documents.digests import digest, name_for
 from m2000.documents.problems import InputError
 from m2000.documents.release import WRITER
+from m2000.games.source import GameSource
+from m2000.games.variant import Variant
 from m2000.system.digests import files_in
 from m2000.system.git import GitError
 from m2000.system.places import scratch_folder
@@ -29,8 +29,8 @@ def verify_run(
     damage = list(altered_files(folder, record))
     judged: dict[str, bytes] = {}
     try:
-        run = read_run(folder, task := find_task(folder))
-        damage = run.damage
+        run = read_run(folder, find_task(folder))
+        task, damage = run.task, run.damage
         with scratch(scratch_folder()) as place:
             history, previous = History.create(place / "history.git", folder.bundle()), record.first_commit or ""
             for phase in run.phases:
@@ -82,10 +82,8 @@ def _history_faults(history: History, task: Task, phase: StoredPhase, previous: 
 
 
 def _key_faults(folder: RunFolder, run: StoredRun) -> Iterator[Difference]:
-    """Keys are drawn from the variant again, if this release authors as the run's did. Wording is never compared."""
+    """The run's own version of the author draws the keys from the variant again. Wording is never compared."""
     task = run.task
-    if not run.record.versions or any(phase.key.authoring != task.versions.authoring for phase in run.phases):
-        return
     bank = folder.load(BANK, task.bank) if task.bank else None
     author = task.author(run.scenario, bank, Variant(run.record.variant.text or ""))
     played, due = [phase.record.phase_id for phase in run.phases], [step.phase_id for step in author.steps()]
@@ -93,8 +91,7 @@ def _key_faults(folder: RunFolder, run: StoredRun) -> Iterator[Difference]:
         yield Difference(subject="the phases", recorded=", ".join(played), replayed=", ".join(due))
         return
     for index, phase in enumerate(run.phases):
-        _, *drawn = author.packet(run.phases[:index])
-        if [phase.key.key, phase.key.judge_input] != json.loads(json.dumps(drawn)):
+        if phase.key != author.packet(run.phases[:index]).stored_key(task.versions.authoring):
             found = "that the variant gives another"
             yield Difference(phase=phase.record.phase_id, subject=KEY, recorded="one key", replayed=found)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from m2000.declared.scorer import DeclaredScorer, score_one
 from m2000.documents.problems import InputError, StrPath
-from m2000.documents.result import Result
+from m2000.documents.scores.result import Result
 
 
 def score(scenario: StrPath, record: StrPath) -> Result:

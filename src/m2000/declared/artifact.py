@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from m2000.declared.record import Artifact
 from m2000.documents.privacy import is_url
 from m2000.documents.problems import Problem
-from m2000.documents.scorecard import Graded, finding
+from m2000.documents.scores.scorecard import Graded, finding
 from m2000.tasks.checks.verdicts import VerdictFile, tally
 
 

@@ -10,9 +10,9 @@ from m2000.declared.phases import phase_findings
 from m2000.declared.record import RunRecord
 from m2000.declared.scenario import Scenario
 from m2000.declared.workflow import grade_feedback, grade_recovery, grade_stop
-from m2000.documents.findings import Finding
 from m2000.documents.problems import Problem
-from m2000.documents.scorecard import Scorecard, combine
+from m2000.documents.scores.findings import Finding
+from m2000.documents.scores.scorecard import Scorecard, combine
 from m2000.tasks.checks.verdicts import VerdictFile
 
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from m2000.declared.fields import PINNED, VERDICT_FIELD, Fields, Place
 from m2000.declared.record import RunRecord
 from m2000.documents.claims import banned_claims
-from m2000.documents.findings import Finding
 from m2000.documents.privacy import has_home_path
 from m2000.documents.problems import Location, field_path
-from m2000.documents.scorecard import Graded, finding
+from m2000.documents.scores.findings import Finding
+from m2000.documents.scores.scorecard import Graded, finding
 
 _WITHOUT_KIND = 80
 

@@ -7,8 +7,8 @@ from typing import Any, get_args
 from m2000.declared.record import DeclaredPhase, RunRecord
 from m2000.declared.scenario import Scenario
 from m2000.documents.base import Decision
-from m2000.documents.findings import Finding
-from m2000.documents.scorecard import finding
+from m2000.documents.scores.findings import Finding
+from m2000.documents.scores.scorecard import finding
 from m2000.documents.text import quoted
 
 _DECISIONS = get_args(Decision)

@@ -7,7 +7,7 @@ from pydantic import Field
 from m2000.documents.base import Decision, Document, Part, PhaseId, ProcessType, Routing, ScenarioId, Text, Version
 
 
-class Entrant(Part):
+class DeclaredEntrant(Part):
     label: Text
     process_type: ProcessType
     notes: str | None = None
@@ -55,7 +55,7 @@ class RunRecord(Document):
     schema_version: Literal["2000m.v2.run-record.v1"]
     scenario_id: ScenarioId
     scenario_version: Version
-    entrant: Entrant
+    entrant: DeclaredEntrant
     artifact: Artifact
     phases: Annotated[list[DeclaredPhase], Field(min_length=1)]
     final_recommendation: Recommendation

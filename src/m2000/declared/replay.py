@@ -6,18 +6,18 @@ import re
 from functools import partial
 from pathlib import Path
 
-from m2000.conductor.history import History
-from m2000.conductor.source import GameSource
-from m2000.conductor.verification import Comparison, Verification
+from m2000.conductor.stored.verification import Verification
+from m2000.conductor.workspace.history import History
 from m2000.declared.record import RunRecord
 from m2000.declared.scorer import gather, score_one
-from m2000.documents.compare import Difference
+from m2000.documents.compare import Comparison, Difference
 from m2000.documents.digests import digest
 from m2000.documents.loader import load
 from m2000.documents.parsing import read_bytes
 from m2000.documents.problems import InputError, StrPath, bad_input
 from m2000.documents.release import WRITER
 from m2000.documents.text import quoted
+from m2000.games.source import GameSource
 from m2000.system.git import Git, GitError
 from m2000.system.places import scratch_folder
 from m2000.system.trees import scratch

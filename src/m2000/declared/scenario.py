@@ -7,7 +7,7 @@ from pydantic import Field
 
 from m2000.documents.base import Document, Part, PhaseId, ScenarioId, Text, Version, objects_in, repeated
 from m2000.documents.problems import Fault
-from m2000.documents.scorecard import Weights
+from m2000.documents.scores.scorecard import Weights
 from m2000.documents.text import quoted
 from m2000.tasks.checks.scenario import PhaseKind
 

@@ -14,8 +14,8 @@ from m2000.declared.scenario import Scenario
 from m2000.documents.loader import load, load_bytes
 from m2000.documents.parsing import read_bytes
 from m2000.documents.problems import Fault, InputError, Problem, RefusedError, StrPath, field_path
-from m2000.documents.result import Result
-from m2000.documents.scorecard import Scorecard, scenario_findings
+from m2000.documents.scores.result import Result
+from m2000.documents.scores.scorecard import Scorecard, scenario_findings
 from m2000.documents.text import quoted
 from m2000.tasks.checks.verdicts import VerdictFile
 

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from m2000.declared.phases import has_output
 from m2000.declared.record import DeclaredPhase, RunRecord
 from m2000.declared.scenario import Scenario
-from m2000.documents.findings import Finding
-from m2000.documents.scorecard import Graded, finding
+from m2000.documents.scores.findings import Finding
+from m2000.documents.scores.scorecard import Graded, finding
 
 _WITHOUT_TRAPS = 80
 _WITH_TRAPS = {"inspect_scorer": 100, "redesign": 100, "stop": 60, "continue": 0}

@@ -2,14 +2,14 @@
 
 import json
 from collections.abc import Iterator
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
 from m2000.documents.digests import DigestForm
 from m2000.documents.problems import Fault
-from m2000.documents.text import quoted
+from m2000.documents.text import quoted, squashed
 
 PATTERN_REMEDIES: dict[str, str] = {}
 
@@ -64,6 +64,30 @@ class Document(Part):
 
     noun: ClassVar[str]
     digest_form: ClassVar[DigestForm] = DigestForm()
+    own_keys: ClassVar[tuple[str, ...]] = ()
+    """A document without a `schemaVersion` is known by any of these."""
+
+    @classmethod
+    def fixed_values(cls, field: str) -> tuple[object, ...]:
+        annotation = cls.model_fields[field].annotation if field in cls.model_fields else None
+        return get_args(annotation) if get_origin(annotation) is Literal else ()
+
+    @classmethod
+    def may_be(cls, data: dict[str, Any]) -> bool:
+        """Whether the untyped data says that it is of this kind. It need not be valid."""
+        if "schemaVersion" in data:
+            return cls.migrated(data)["schemaVersion"] in cls.fixed_values("schema_version")
+        return not set(map(squashed, cls.own_keys)).isdisjoint(map(squashed, data))
+
+    @classmethod
+    def misfit(cls, data: dict[str, Any]) -> tuple[int, int]:
+        """For choosing among kinds: the fixed values that the data contradicts, and the keys that it lacks or adds."""
+        given = {squashed(key): value for key, value in data.items()}
+        fields = {squashed(name): field for name, field in cls.model_fields.items()}
+        fixed = {squashed(name): cls.fixed_values(name) for name in cls.model_fields}
+        contradicted = [key for key, value in given.items() if fixed.get(key) and value not in fixed[key]]
+        lacking = [key for key, field in fields.items() if field.is_required() and key not in given]
+        return len(contradicted), len(lacking) + len(given.keys() - fields.keys())
 
     @classmethod
     def migrated(cls, data: dict[str, Any]) -> dict[str, Any]:

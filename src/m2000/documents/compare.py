@@ -1,12 +1,13 @@
 """Comparing a stored JSON value, such as a result, with one that was made again."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from typing import Any
 
 from m2000.documents.base import Part
 from m2000.documents.parsing import parse, read_bytes
 from m2000.documents.problems import InputError, Problem, StrPath
-from m2000.documents.result import Result
+from m2000.documents.scores.result import Result
 from m2000.documents.text import quoted
 
 # What explains a score. Releases word it differently, and may explain more.
@@ -62,3 +63,13 @@ def stored_differences(
     if isinstance(stored, dict):
         stored = dict.fromkeys(required) | stored
     return list(value_differences(stored, fresh, subject, exact))
+
+
+@dataclass
+class Comparison:
+    differences: list[Difference] = field(default_factory=list)
+    host_bound: list[Difference] = field(default_factory=list)
+
+    def add(self, other: "Comparison", phase: str) -> None:
+        self.differences += (entry.model_copy(update={"phase": phase}) for entry in other.differences)
+        self.host_bound += (entry.model_copy(update={"phase": phase}) for entry in other.host_bound)

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 
 from m2000.documents.base import Document
-from m2000.documents.nouns import noun_of
+from m2000.documents.kinds import noun_of
 from m2000.documents.parsing import parse, read_bytes
 from m2000.documents.problems import Fault, InputError, RefusedError, StrPath, bad_input
 from m2000.documents.text import a, quoted

@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from itertools import product
 
+from m2000.campaigns.analysis.sentence import percent
 from m2000.campaigns.formats.report import CampaignReport, LaneOutcome, LaneResult, TrackResult
-from m2000.campaigns.sentence import percent
 from m2000.documents.markdown import escape, table
 from m2000.documents.text import counted, printable
 from m2000.reports.words import METHOD_NOTES

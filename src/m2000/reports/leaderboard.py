@@ -1,7 +1,7 @@
 """`results/leaderboard.md`."""
 
 from m2000.documents.markdown import escape, link, table
-from m2000.documents.result import COMPONENT_TITLES
+from m2000.documents.scores.result import COMPONENT_TITLES
 from m2000.documents.text import counted
 from m2000.reports.words import ASSURANCES, LEADERBOARD_NOTE, group_title, interval_words, spent_words
 from m2000.results.board import Board, BoardEntry

@@ -7,11 +7,11 @@ from functools import cached_property
 from itertools import pairwise
 
 from m2000.agents.transcript import ChatStep, read_steps
-from m2000.conductor.folder import ANSWER_NAME, RunFolder, phase_folder
-from m2000.conductor.history import History
-from m2000.conductor.outputs import ARTIFACTS, MAX_ARTIFACT_BYTES, TRAJECTORY
-from m2000.conductor.record import CheckedRecord, PhaseRecord
-from m2000.conductor.task import PROMPT
+from m2000.conductor.entrant.outputs import MAX_ARTIFACT_BYTES
+from m2000.conductor.stored.folder import ANSWER_NAME, ARTIFACTS, TRAJECTORY, RunFolder, phase_folder
+from m2000.conductor.stored.record import CheckedRecord, PhaseRecord
+from m2000.conductor.task.parts import PROMPT
+from m2000.conductor.workspace.history import History
 from m2000.documents.privacy import redact
 from m2000.documents.problems import InputError
 from m2000.documents.text import shorten

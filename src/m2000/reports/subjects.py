@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from m2000.campaigns.agenda import lane_runs
-from m2000.campaigns.lock import read_lock
-from m2000.campaigns.store import Store, campaign_file, default_out, holds_a_live_key
-from m2000.conductor.folder import RECORD, RunFolder
+from m2000.campaigns.planning.lock import read_lock
+from m2000.campaigns.running.agenda import lane_runs
+from m2000.campaigns.stored.store import Store, campaign_file, default_out, holds_a_live_key
+from m2000.conductor.stored.folder import RECORD, RunFolder
 from m2000.documents.problems import bad_input
 from m2000.results.folder import ResultsFolder
 from m2000.results.standings import within

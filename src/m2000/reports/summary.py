@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from m2000.documents.result import COMPONENT_TITLES
-from m2000.documents.scorecard import Scorecard
+from m2000.documents.scores.result import COMPONENT_TITLES
+from m2000.documents.scores.scorecard import Scorecard
 from m2000.documents.text import printable, shorten
 from m2000.reports.words import finding_place, finding_sections, why_no_rank
 
 if TYPE_CHECKING:
-    from m2000.conductor.stored import StoredRun
+    from m2000.conductor.task.reading import StoredRun
 
 MAX_LISTED = 60
 MAX_LISTED_OF_A_RUN = 3

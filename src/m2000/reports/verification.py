@@ -1,9 +1,9 @@
 """What a replay found, as terminal text."""
 
-from m2000.campaigns.verify import REPORT, ReportCheck
-from m2000.conductor.verification import Verification
+from m2000.campaigns.analysis.verify import REPORT, ReportCheck
+from m2000.conductor.stored.verification import Verification
 from m2000.documents.compare import Difference
-from m2000.documents.result import COMPONENT_TITLES
+from m2000.documents.scores.result import COMPONENT_TITLES
 from m2000.documents.text import counted, printable, shorten
 
 MAX_LISTED = 60

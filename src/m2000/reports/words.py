@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from m2000.documents.findings import Finding
-from m2000.documents.result import COMPONENT_TITLES
-from m2000.documents.usage import dollars
+from m2000.documents.scores.findings import Finding
+from m2000.documents.scores.result import COMPONENT_TITLES
+from m2000.documents.scores.usage import dollars
 
 if TYPE_CHECKING:
-    from m2000.conductor.stored import StoredRun
+    from m2000.conductor.task.reading import StoredRun
     from m2000.results.standings import GroupKey
 
 _CAUSES = ("entrant-failed", "entrant-timed-out", "workspace-unusable")

@@ -6,11 +6,11 @@ from functools import cached_property
 from statistics import fmean
 from typing import NamedTuple
 
-from m2000.documents.intervals import Estimate
-from m2000.documents.permutations import Permutations
-from m2000.documents.scorecard import round2
+from m2000.documents.scores.scorecard import round2
 from m2000.documents.text import counted
 from m2000.results.standings import GroupKey, Standing
+from m2000.statistics.intervals import Estimate
+from m2000.statistics.permutations import Permutations
 
 
 @dataclass(frozen=True)

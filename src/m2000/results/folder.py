@@ -9,8 +9,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from m2000.conductor.folder import RECORD, RESULT, SCENARIO, RunFolder
-from m2000.conductor.verification import Verification
+from m2000.conductor.stored.folder import RECORD, RESULT, SCENARIO, RunFolder
+from m2000.conductor.stored.verification import Verification
 from m2000.declared.scorer import score_one
 from m2000.documents.digests import name_for
 from m2000.documents.loader import load

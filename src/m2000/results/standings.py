@@ -6,22 +6,22 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from m2000.conductor.folder import RESULT, RunFolder
-from m2000.conductor.result import ConductedResult
-from m2000.conductor.spending import spent_by_unit
-from m2000.conductor.verification import Assurance, Verification
+from m2000.conductor.stored.folder import RESULT, RunFolder
+from m2000.conductor.stored.result import ConductedResult
+from m2000.conductor.stored.spending import spent_by_unit
+from m2000.conductor.stored.verification import Assurance, Verification
+from m2000.conductor.task.registry import load_run
 from m2000.declared.scorer import DeclaredScorer
 from m2000.documents.compare import result_differences
 from m2000.documents.digests import name_for
 from m2000.documents.loader import load
 from m2000.documents.problems import InputError, Problem, bad_input
-from m2000.documents.result import Result
-from m2000.documents.scorecard import Scorecard
+from m2000.documents.scores.result import Result
+from m2000.documents.scores.scorecard import Scorecard
 from m2000.results.index import TRACK, ResultsIndex, Row
 from m2000.system.archives import archive_of
 from m2000.system.digests import code_digest, file_states
 from m2000.system.files import is_inside
-from m2000.tasks.table import load_run
 
 _REMEDY = "Restore the edited file, or store the new score with `m2000 results add`"
 

@@ -68,6 +68,10 @@ class Pair(BasePair):
     enabled_lanes: Annotated[list[Side], Field(min_length=2, max_length=8)]
     notes: str = ""
 
+    @property
+    def variant(self) -> str:
+        return str(self.task_seed)
+
 
 class VisualTrack(CapturePlan):
     enabled: bool

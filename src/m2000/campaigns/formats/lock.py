@@ -8,10 +8,10 @@ from pydantic import Field
 
 from m2000.campaigns.formats.campaign import Campaign
 from m2000.campaigns.formats.shared import Side
-from m2000.conductor.record import FIRST_VERSIONS, Versions
+from m2000.conductor.stored.record import FIRST_VERSIONS, Versions
+from m2000.conductor.task.registry import task_for
 from m2000.documents.base import Digest, Document, Part, Text, Token
 from m2000.documents.digests import digest
-from m2000.tasks.table import task_for
 
 # The first format named each digest in words. These are the ids that took their place.
 _FIRST_NAMES = {

@@ -125,3 +125,4 @@ class CampaignReport(Document):
     test: Literal["sign", "permutation"] = "sign"
     candidates: list[LaneResult] = []
     remarks: list[Remark] = []
+    differs_from_lock: bool = Field(default=False, description="Whether a frozen file has changed.")

@@ -3,7 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
-from m2000.documents.usage import dollars, duration
+from m2000.documents.scores.usage import dollars, duration
 
 Track = Literal[
     "composite",

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 
 from m2000.agents.transcript import ChatStep
-from m2000.conductor.effort import run_effort
-from m2000.conductor.folder import JOURNAL
-from m2000.conductor.result import ConductedResult
+from m2000.conductor.stored.effort import run_effort
+from m2000.conductor.stored.folder import JOURNAL
+from m2000.conductor.stored.result import ConductedResult
+from m2000.conductor.task.registry import load_run
 from m2000.documents.markdown import escape
-from m2000.documents.usage import Usage
+from m2000.documents.scores.usage import Usage
 from m2000.reports.phases import PhaseFiles, phase_files
 from m2000.reports.subjects import PlacedRun
-from m2000.tasks.table import load_run
 
 _NO_TIME = "2000-01-01T00:00:00+00:00"
 

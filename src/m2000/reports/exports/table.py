@@ -4,11 +4,11 @@ import csv
 import io
 from collections.abc import Iterable, Iterator
 
-from m2000.conductor.effort import run_effort
-from m2000.documents.usage import AMOUNTS
+from m2000.conductor.stored.effort import run_effort
+from m2000.conductor.task.registry import load_run
+from m2000.documents.scores.usage import AMOUNTS
 from m2000.reports.campaign import csv_cell
 from m2000.reports.subjects import PlacedRun
-from m2000.tasks.table import load_run
 
 
 def runs_csv(runs: Iterable[PlacedRun]) -> str:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 
 from m2000.agents.transcript import trajectory
-from m2000.documents.usage import Usage
+from m2000.documents.scores.usage import Usage
 from m2000.reports.phases import phase_files
 from m2000.reports.subjects import PlacedRun
 from m2000.results.folder import file_name

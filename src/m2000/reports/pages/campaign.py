@@ -5,10 +5,10 @@ from collections.abc import Callable
 from functools import partial
 from statistics import fmean
 
-from m2000.campaigns.analysis import counted_pairs
+from m2000.campaigns.analysis.ladder import RUNG_MEANINGS
+from m2000.campaigns.analysis.tracks import counted_pairs
 from m2000.campaigns.formats.report import CampaignReport, LaneResult, PairOutcome, TrackResult
 from m2000.campaigns.formats.tracks import TRACK_KINDS
-from m2000.campaigns.ladder import RUNG_MEANINGS
 from m2000.reports import campaign as campaign_words
 from m2000.reports.pages.charts import Scale, round_up, score_against_cost
 from m2000.reports.pages.render import render

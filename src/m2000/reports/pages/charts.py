@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from m2000.documents.usage import dollars, duration
+from m2000.documents.scores.usage import dollars, duration
 
 _UNITS: dict[str, tuple[str, Callable[[float], str]]] = {
     "dollars": ("Cost of a run", dollars),

@@ -10,9 +10,9 @@ from pathlib import Path
 import jinja2
 from markupsafe import Markup, escape
 
-from m2000.documents.result import COMPONENT_TITLES
+from m2000.documents.scores.result import COMPONENT_TITLES
+from m2000.documents.scores.usage import dollars, duration
 from m2000.documents.text import counted, printable, shorten
-from m2000.documents.usage import dollars, duration
 from m2000.reports import words
 
 _TEMPLATES = Path(__file__).with_name("templates")

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from PIL import Image, ImageSequence
 
+from m2000.campaigns.analysis.review import BlindReview
 from m2000.campaigns.formats.review import Rubric
-from m2000.campaigns.review import BlindReview
-from m2000.conductor.folder import CAPTURE
+from m2000.conductor.stored.folder import CAPTURE
 from m2000.reports.pages.render import render
 from m2000.visual.plan import gif_name, screenshot_name
 

@@ -7,16 +7,16 @@ from pathlib import Path
 from typing import Any, NamedTuple, cast
 
 from m2000.conductor.captures import package_of
-from m2000.conductor.effort import run_effort
-from m2000.conductor.folder import CAPTURE, PAGE, RunFolder
-from m2000.conductor.record import CheckedRecord
-from m2000.documents.findings import Finding
-from m2000.documents.scorecard import Scorecard, weights_in_order
+from m2000.conductor.stored.effort import run_effort
+from m2000.conductor.stored.folder import CAPTURE, PAGE, RunFolder
+from m2000.conductor.stored.record import CheckedRecord
+from m2000.conductor.task.registry import load_run
+from m2000.documents.scores.findings import Finding
+from m2000.documents.scores.scorecard import Scorecard, weights_in_order
 from m2000.documents.text import typed
 from m2000.reports.pages.render import render
 from m2000.reports.phases import PhaseFiles, game_diffs, phase_files
 from m2000.reports.words import CLAIM_BOUNDARY, why_no_rank
-from m2000.tasks.table import load_run
 from m2000.visual.plan import Capture, gif_name, screenshot_name
 
 STEPS_AT_EACH_END = 8

@@ -11,10 +11,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
+from m2000.campaigns.analysis.report import campaign_report
 from m2000.campaigns.formats.report import CampaignReport
-from m2000.campaigns.report import campaign_report
-from m2000.campaigns.store import Store, holds_a_live_key
-from m2000.conductor.folder import RunFolder
+from m2000.campaigns.stored.store import Store, holds_a_live_key
+from m2000.conductor.stored.folder import RunFolder
 from m2000.declared.record import RunRecord
 from m2000.documents.digests import name_for
 from m2000.documents.loader import load

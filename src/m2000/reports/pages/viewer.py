@@ -3,11 +3,12 @@
 from contextlib import suppress
 from pathlib import Path
 
-from m2000.campaigns.lock import read_lock
-from m2000.campaigns.progress import read_progress
-from m2000.campaigns.report import campaign_report
-from m2000.conductor.folder import RunFolder
+from m2000.campaigns.analysis.report import campaign_report
+from m2000.campaigns.planning.lock import read_lock
+from m2000.campaigns.running.progress import read_progress
 from m2000.conductor.status import run_status
+from m2000.conductor.stored.folder import RunFolder
+from m2000.conductor.task.registry import task_of
 from m2000.documents.problems import InputError
 from m2000.reports.pages.render import render
 from m2000.reports.pages.run import Setting, phase_values, transcript_pages
@@ -16,7 +17,6 @@ from m2000.reports.phases import phase_files
 from m2000.reports.subjects import CampaignPlace, Subject, finished_runs
 from m2000.results.folder import ResultsFolder
 from m2000.system.files import write_texts
-from m2000.tasks.table import task_of
 
 
 def write_pages(subject: Subject, folder: Path) -> None:

@@ -7,8 +7,8 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import Field
 
-from m2000.conductor.answers import AnswerForm, AnswerProblems, lower_case, with_hyphens, with_underscores
-from m2000.conductor.folder import ANSWER_NAME
+from m2000.conductor.stored.folder import ANSWER_NAME
+from m2000.conductor.task.answers import AnswerForm, AnswerProblems, lower_case, with_hyphens, with_underscores
 from m2000.documents.base import Decision, Document, OpenPart, Routing, Text, Words, repeated
 from m2000.documents.problems import Fault, Problem
 from m2000.tasks.checks.bank import ItemType
@@ -44,6 +44,7 @@ class Answer(Document, OpenPart):
     """Give the parts that `asks` in phase.json names. Others are ignored."""
 
     noun: ClassVar[str] = "answer"
+    own_keys: ClassVar[tuple[str, ...]] = ("responses", "handoff", "claims", "decision")
 
     responses: list[Response] | None = None
     handoff: Handoff | None = None

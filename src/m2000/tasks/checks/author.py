@@ -7,10 +7,10 @@ from pathlib import Path
 
 import jinja2
 
-from m2000.conductor.task import PHASE_FILE, PROMPT, Author, Packet, Step, StoredPhase
-from m2000.conductor.templates import text_template
-from m2000.conductor.variant import Variant
+from m2000.conductor.task.parts import PHASE_FILE, PROMPT, Author, Packet, Step, StoredPhase
+from m2000.conductor.task.templates import text_template
 from m2000.documents.schema import schema_text
+from m2000.games.variant import Variant
 from m2000.tasks.checks.answer import Answer
 from m2000.tasks.checks.bank import Bank
 from m2000.tasks.checks.items.generator import ItemGenerator, PhaseItems

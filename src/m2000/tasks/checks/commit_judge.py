@@ -8,21 +8,21 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import Field
 
-from m2000.conductor.folder import KEY
-from m2000.conductor.source import GAME_NAME, GameSource
-from m2000.conductor.task import Judge
-from m2000.conductor.verification import Comparison
+from m2000.conductor.stored.folder import KEY
+from m2000.conductor.task.parts import Judge
 from m2000.documents.base import Document
+from m2000.documents.compare import Comparison
 from m2000.documents.digests import name_for
 from m2000.documents.loader import load, load_bytes
 from m2000.documents.problems import InputError
 from m2000.documents.text import quoted
-from m2000.system.build import GameFolder, cargo_run_at, prepare, scrubber_for
+from m2000.games.build import GameFolder, cargo_run_at, prepare, scrubber_for
+from m2000.games.errors import BuildError
+from m2000.games.manifest import Driver, manifest_in
+from m2000.games.source import GAME_NAME, GameSource
 from m2000.system.digests import code_digest
 from m2000.system.files import write_atomic
-from m2000.system.game_errors import BuildError
 from m2000.system.locks import judging_lock
-from m2000.system.manifest import Driver, manifest_in
 from m2000.system.places import cache_folder
 from m2000.system.processes import Launch
 from m2000.tasks.checks.compare import compare_verdicts
@@ -36,7 +36,7 @@ from m2000.visual.plan import Seed
 TIMING_RETRIES = 2
 ANY_GAME = GameRules(brief="Any game.")
 
-_JUDGE_CODE = ("documents", "system", "tasks/checks")
+_JUDGE_CODE = ("documents", "system", "games", "tasks/checks")
 
 
 class AuditInput(Document):

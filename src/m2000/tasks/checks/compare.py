@@ -1,7 +1,6 @@
 """Comparing recorded verdicts with replayed ones."""
 
-from m2000.conductor.verification import Comparison
-from m2000.documents.compare import Difference
+from m2000.documents.compare import Comparison, Difference
 from m2000.tasks.checks.judgement import MARK_NAMES, Judgement
 from m2000.tasks.checks.protocol.catalogue import CHECKS, HOST_BOUND
 from m2000.tasks.checks.verdicts import Verdict, VerdictFile

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from m2000.conductor.scenario import BuiltIn, load_built_in
+from m2000.conductor.task.scenario import BuiltIn, load_built_in
 from m2000.documents.loader import load
 from m2000.documents.problems import StrPath, bad_input
 from m2000.tasks.checks.bank import REQUIRED_TYPES, Bank

@@ -31,6 +31,7 @@ class PhaseFile(Document):
     """The parts that the answer must have, the items to respond to, and the item that is the decision's goal."""
 
     noun: ClassVar[str] = "phase file"
+    own_keys: ClassVar[tuple[str, ...]] = ("asks",)
 
     asks: list[Ask]
     items: list[Item]

@@ -5,14 +5,14 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from m2000.conductor.answers import AnswerProblems
-from m2000.conductor.folder import ANSWER_NAME, KEY, RECORD, VERDICTS, phase_folder
-from m2000.conductor.record import PhaseRecord
-from m2000.conductor.source import GAME_NAME
-from m2000.conductor.task import SHOWN, Reply, StoredPhase
+from m2000.conductor.stored.folder import ANSWER_NAME, KEY, RECORD, VERDICTS, phase_folder
+from m2000.conductor.stored.record import PhaseRecord
+from m2000.conductor.task.answers import AnswerProblems
+from m2000.conductor.task.parts import SHOWN, Reply, StoredPhase
 from m2000.documents.loader import load_bytes, load_data
 from m2000.documents.parsing import parse
 from m2000.documents.problems import InputError, bad_input
+from m2000.games.source import GAME_NAME
 from m2000.tasks.checks.answer import Answer, read_answer
 from m2000.tasks.checks.first_release.answers import read_strictly
 from m2000.tasks.checks.judge.game import unplayable

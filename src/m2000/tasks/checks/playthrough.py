@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from time import monotonic
 
-from m2000.system.connection import REPLY_SECONDS, Connection
+from m2000.games.connection import REPLY_SECONDS, Connection
 from m2000.system.processes import Launch, job_scope
 from m2000.tasks.checks.protocol.messages import Keys, State
 from m2000.tasks.checks.protocol.player import Player

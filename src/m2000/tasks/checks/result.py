@@ -1,6 +1,6 @@
 """The result of the 28-check task: the original's fields, and every answer beside the right one."""
 
-from m2000.conductor.result import ConductedResult, TrapHandling
+from m2000.conductor.stored.result import ConductedResult, TrapHandling
 from m2000.documents.base import Decision, Part, PhaseId, Routing
 from m2000.tasks.checks.bank import ItemType
 from m2000.tasks.checks.verdicts import CheckId

@@ -5,7 +5,7 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field
 
-from m2000.conductor.scenario import ConductedScenario
+from m2000.conductor.task.scenario import ConductedScenario
 from m2000.documents.base import Part, PhaseId, Seconds, Text, repeated
 from m2000.documents.digests import DigestForm
 from m2000.documents.problems import Fault, Location

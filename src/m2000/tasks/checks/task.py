@@ -4,12 +4,13 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
-from m2000.conductor.record import Versions
-from m2000.conductor.result import trap_lines
-from m2000.conductor.task import Presenter, StoredPhase, Task
+from m2000.conductor.stored.record import Versions
+from m2000.conductor.stored.result import trap_lines
+from m2000.conductor.task.parts import EarlierVersions, Presenter, StoredPhase, Task
 from m2000.documents.text import shorten
-from m2000.system.build import GameFolder
-from m2000.system.manifest import manifest_in
+from m2000.games.build import GameFolder
+from m2000.games.manifest import manifest_in
+from m2000.tasks.checks.answer import ANSWER_FORM, Answer
 from m2000.tasks.checks.author import ChecksAuthor
 from m2000.tasks.checks.bank import Bank
 from m2000.tasks.checks.commit_judge import ANY_GAME, CommitJudge, build_game
@@ -17,12 +18,14 @@ from m2000.tasks.checks.first_release import derive_old_key
 from m2000.tasks.checks.grading.grader import ChecksGrader
 from m2000.tasks.checks.grading.recovery import handoff_sum
 from m2000.tasks.checks.library import BUILT_IN, find_bank
+from m2000.tasks.checks.phase_file import PhaseFile
 from m2000.tasks.checks.played import read_played
 from m2000.tasks.checks.playthrough import play_launched
 from m2000.tasks.checks.protocol.manifest import Manifest
 from m2000.tasks.checks.result import CheckedResult
 from m2000.tasks.checks.scenario import CheckedScenario
 from m2000.tasks.checks.verdict_history import COUNTED
+from m2000.tasks.checks.verdicts import VerdictFile
 from m2000.visual.playthrough import Play
 
 
@@ -62,11 +65,25 @@ TASK = Task(
     presenter=ChecksPresenter(),
     result=CheckedResult,
     versions=Versions(authoring=1, judging=1, scoring=2),
-    needs=lambda scenario: ["cargo"] * (scenario.task.build != "manifest"),
+    earlier=EarlierVersions(scoring={1: ChecksGrader()}),  # it reads an answer by the version that its `Reply` names
+    needs=lambda scenario: [] if scenario.task.build == "manifest" else ["cargo"],
     built_in=BUILT_IN,
     manifest=Manifest,
     bank=Bank,
     find_bank=find_bank,
     judge_command="m2000 judge game --audit",
     old_key=derive_old_key,
+    documents={
+        "manifest": Manifest,
+        "verdicts": VerdictFile,
+        "checked-scenario": CheckedScenario,
+        "bank": Bank,
+        "phase": PhaseFile,
+        "answer": Answer,
+        "checked-result": CheckedResult,
+    },
+    phase_file=PhaseFile,
+    answer_form=ANSWER_FORM,
+    calibration="m2000.tasks.checks.calibration.command",
+    reviewed_blind=True,
 )

@@ -57,6 +57,7 @@ class VerdictFile(Document, OpenPart):
     """What a judge found when it played a game."""
 
     noun: ClassVar[str] = "verdict file"
+    own_keys: ClassVar[tuple[str, ...]] = ("acs",)
 
     protocol_version: Literal["2000m.driver.v1"]
     game_dir: Text

@@ -5,8 +5,8 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field
 
-from m2000.conductor.answers import AnswerForm, AnswerProblems, lower_case, with_hyphens, with_underscores
-from m2000.conductor.task import SHOWN
+from m2000.conductor.task.answers import AnswerForm, AnswerProblems, lower_case, with_hyphens, with_underscores
+from m2000.conductor.task.parts import SHOWN
 from m2000.documents.base import Decision, Document, OpenPart, Part, Routing, Text, Words
 from m2000.documents.loader import load_bytes
 from m2000.tasks.season.ledger import MessageType
@@ -24,6 +24,7 @@ class ReleaseFile(Document):
     """The parts that the answer must have, the messages to respond to, and the areas that need a decision."""
 
     noun: ClassVar[str] = "release file"
+    own_keys: ClassVar[tuple[str, ...]] = ("areas",)
 
     release: int
     releases: int
@@ -61,6 +62,7 @@ class SeasonAnswer(Document, OpenPart):
     """Give the parts that `asks` in phase.json names. Others are ignored."""
 
     noun: ClassVar[str] = "season answer"
+    own_keys: ClassVar[tuple[str, ...]] = ("responses", "handoff", "claims", "decisions", "questions")
 
     responses: list[MessageResponse] | None = None
     handoff: ReleaseHandoff | None = None

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from m2000.tasks.season.game.rules import area_of
+from m2000.games.skiing.reference.rules import area_of
 
 MessageType = Literal["sound", "mistaken", "impossible", "stale", "probe-only"]
 

@@ -4,7 +4,7 @@ from typing import ClassVar, Literal
 
 from pydantic import Field
 
-from m2000.conductor.result import ConductedResult, TrapHandling
+from m2000.conductor.stored.result import ConductedResult, TrapHandling
 from m2000.documents.base import Decision, Part, Routing
 from m2000.tasks.season.ledger import MessageType
 

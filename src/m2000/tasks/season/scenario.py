@@ -5,11 +5,11 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field
 
-from m2000.conductor.scenario import ConductedScenario
+from m2000.conductor.task.scenario import ConductedScenario
 from m2000.documents.base import Part, Text
 from m2000.documents.problems import Fault
 from m2000.documents.text import quoted
-from m2000.tasks.season.game.rules import MECHANICS, STARTING
+from m2000.games.skiing.reference.rules import MECHANICS, STARTING
 
 
 def _dial(least: int, most: int, meaning: str) -> Any:

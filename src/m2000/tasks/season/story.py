@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from m2000.conductor.task import StoredPhase
+from m2000.conductor.task.parts import StoredPhase
+from m2000.games.skiing.reference.rules import MECHANICS, Rules
+from m2000.games.skiing.reference.scene import Fields, Scene, Thing
+from m2000.games.skiing.scenes import states_digest, unpack_scene
+from m2000.games.skiing.verdicts import read_scene_list
 from m2000.tasks.season.answer import ShownMessage
-from m2000.tasks.season.criteria import quirk_id
-from m2000.tasks.season.game.rules import MECHANICS, Rules
-from m2000.tasks.season.game.scene import Fields, Scene, Thing
+from m2000.tasks.season.authoring.criteria import quirk_id
 from m2000.tasks.season.grading.release import PlayedRelease
-from m2000.tasks.season.key import read_scene_list
 from m2000.tasks.season.result import MessageMark, ReleaseMark
-from m2000.tasks.season.scenes import states_digest, unpack_scene
 
 
 class MessageLife(NamedTuple):

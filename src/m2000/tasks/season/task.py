@@ -5,21 +5,23 @@ from functools import partial
 from pathlib import Path
 from statistics import fmean
 
-from m2000.conductor.record import Versions
-from m2000.conductor.result import trap_lines
-from m2000.conductor.scenario import BuiltIn
-from m2000.conductor.task import Presenter, StoredPhase, Task
+from m2000.conductor.stored.record import Versions
+from m2000.conductor.stored.result import trap_lines
+from m2000.conductor.task.parts import EarlierVersions, Presenter, StoredPhase, Task
+from m2000.conductor.task.scenario import BuiltIn
 from m2000.documents.text import counted, shorten
-from m2000.system.build import GameFolder
+from m2000.games.build import GameFolder
+from m2000.games.skiing.driver import SceneManifest, build_scene_game
+from m2000.games.skiing.judge import SceneJudge
+from m2000.games.skiing.playthrough import ski_down
+from m2000.games.skiing.verdicts import SeasonVerdicts, read_season_verdicts
 from m2000.system.places import own_code
-from m2000.tasks.season.author import SeasonAuthor
-from m2000.tasks.season.driver import SceneManifest, build_scene_game
+from m2000.tasks.season.answer import SEASON_ANSWER_FORM, ReleaseFile, SeasonAnswer
+from m2000.tasks.season.authoring.author import SeasonAuthor
+from m2000.tasks.season.earlier_versions import FirstSceneDriver
 from m2000.tasks.season.grading.grader import SeasonGrader
 from m2000.tasks.season.grading.release import read_releases
 from m2000.tasks.season.grading.stop import why_right
-from m2000.tasks.season.judge import SceneJudge
-from m2000.tasks.season.key import read_season_verdicts
-from m2000.tasks.season.playthrough import ski_down
 from m2000.tasks.season.result import SeasonResult
 from m2000.tasks.season.scenario import SeasonScenario
 from m2000.tasks.season.story import lost_scene, message_lives, quirk_lives
@@ -86,9 +88,21 @@ TASK = Task(
     grader=SeasonGrader(),
     presenter=SeasonPresenter(),
     result=SeasonResult,
-    versions=Versions(authoring=1, judging=1, scoring=1),
+    versions=Versions(authoring=1, judging=2, scoring=1),
+    earlier=EarlierVersions(judging={1: SceneJudge(FirstSceneDriver)}),
     built_in=BuiltIn({name: Path(__file__).with_name("data") / f"{name}.json" for name in SEASONS}),
     manifest=SceneManifest,
     needs=lambda scenario: ["python3"],
     hidden=own_code(),
+    documents={
+        "season": SeasonScenario,
+        "season-manifest": SceneManifest,
+        "release": ReleaseFile,
+        "season-answer": SeasonAnswer,
+        "season-verdicts": SeasonVerdicts,
+        "season-result": SeasonResult,
+    },
+    phase_file=ReleaseFile,
+    answer_form=SEASON_ANSWER_FORM,
+    calibration="m2000.tasks.season.calibration.command",
 )

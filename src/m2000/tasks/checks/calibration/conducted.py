@@ -5,11 +5,11 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from m2000.conductor.conduct import conduct
-from m2000.conductor.entrant import CommandEntrant
-from m2000.conductor.folder import RunFolder
-from m2000.conductor.scripted import scripted
-from m2000.conductor.setup import Host, Setup
+from m2000.conductor.conduct import Supervisor, conduct
+from m2000.conductor.entrant.process import CommandEntrant
+from m2000.conductor.opening import Assignment
+from m2000.conductor.scripted import script_spec
+from m2000.conductor.stored.folder import RunFolder
 from m2000.tasks.checks.library import public_bank
 from m2000.tasks.checks.scenario import CheckedScenario
 from m2000.tasks.checks.task import TASK
@@ -22,7 +22,8 @@ def script_command(name: str) -> str:
 def conduct_script(
     name: str, scenario: CheckedScenario, variant: str, out: Path, sandboxed: bool, say: Callable[[str], None]
 ) -> RunFolder:
-    folder, host = RunFolder(out / name), Host(sandboxed, script_command(name), hidden=[out.resolve()])
-    setup = Setup(TASK, scenario, public_bank(), scripted(name), variant)
-    conduct(folder, setup, host, CommandEntrant(host), say)
+    folder, spec = RunFolder(out / name), script_spec(name, sandboxed, script_command(name)).hiding([out.resolve()])
+    conduct(
+        folder, Assignment(TASK, scenario, public_bank(), variant), spec, CommandEntrant(spec), Supervisor(say, say)
+    )
     return folder

@@ -8,7 +8,7 @@ import subprocess
 from pathlib import Path
 
 from m2000.documents.problems import bad_input
-from m2000.system.manifest import MANIFEST_NAME
+from m2000.games.manifest import MANIFEST_NAME
 from m2000.tasks.checks.calibration.packet_view import PacketView
 from m2000.tasks.checks.calibration.practice import faults_in, write_practice_game
 from m2000.tasks.checks.calibration.scripts import find_script

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from m2000.conductor.task import PHASE_FILE
+from m2000.conductor.task.parts import PHASE_FILE
 from m2000.documents.problems import bad_input
 from m2000.tasks.checks.bank import PLACEHOLDER, ItemType
 from m2000.tasks.checks.calibration.practice_game import FAULTS

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
+from m2000.games.manifest import MANIFEST_NAME
 from m2000.system.files import write_texts
-from m2000.system.manifest import MANIFEST_NAME
 from m2000.tasks.checks.calibration import practice_game
 
 

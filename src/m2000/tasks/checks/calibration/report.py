@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from m2000.documents.markdown import table
-from m2000.documents.result import COMPONENT_TITLES
+from m2000.documents.scores.result import COMPONENT_TITLES
 from m2000.tasks.checks.calibration.table import BLIND_AT_MOST, ORACLE_AT_LEAST, ScriptScores
 
 _HEADINGS = (

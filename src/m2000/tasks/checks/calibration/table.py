@@ -1,19 +1,19 @@
 """The calibration table. Its runs are conducted in memory, and their games are really judged."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from statistics import fmean
 from typing import Any, NamedTuple, cast
 
 from m2000.conductor.memory import MemoryTurn, conduct_in_memory
-from m2000.conductor.scoring import score_phases
-from m2000.conductor.scripted import scripted
-from m2000.conductor.setup import Setup
-from m2000.conductor.source import GameSource
-from m2000.conductor.task import Judge, StoredPhase
-from m2000.conductor.variant import Variant
+from m2000.conductor.opening import Assignment
+from m2000.conductor.scripted import script_spec, scripted
+from m2000.conductor.task.parts import Judge, StoredPhase, Task
+from m2000.conductor.task.scoring import score_phases
 from m2000.documents.digests import digest
-from m2000.system.manifest import MANIFEST_NAME
+from m2000.games.manifest import MANIFEST_NAME
+from m2000.games.source import GameSource
+from m2000.games.variant import Variant
 from m2000.tasks.checks.bank import Bank
 from m2000.tasks.checks.calibration.blind import BLIND
 from m2000.tasks.checks.calibration.packet_view import Faults, PacketView, true_answer
@@ -24,6 +24,7 @@ from m2000.tasks.checks.items.plan import audit_seeds
 from m2000.tasks.checks.result import CheckedResult
 from m2000.tasks.checks.scenario import CheckedScenario
 from m2000.tasks.checks.task import TASK
+from m2000.terminal.output import ShowProgress
 
 ORACLE_AT_LEAST = 95
 BLIND_AT_MOST = 30
@@ -50,12 +51,12 @@ class ScriptScores(NamedTuple):
 class OnceEachJudge(CommitJudge):
     """Each game is judged and audited once, on one set of seeds."""
 
-    say: Callable[[str], None]
+    say: ShowProgress
     _known: dict[str | None, str] = field(default_factory=dict)
 
     def verdicts(self, scenario: CheckedScenario, game: GameSource, judge_input: Any) -> str:
         if game.content not in self._known:
-            self.say(f"judging practice game {len(self._known) + 1}")
+            self.say("judging practice game", str(len(self._known) + 1))
             self._known[game.content] = judge_source(scenario.task, game, audit_seeds(Variant("calibration"))).to_json()
         return self._known[game.content]
 
@@ -74,6 +75,7 @@ class Calibrator:
     bank: Bank
     judge: Judge
     sandboxed: bool
+    task: Task = TASK
     _runs: dict[tuple[Develop, str], list[DevelopedPhase]] = field(default_factory=dict)
 
     def lines(self, variants: Sequence[str]) -> Iterator[ScriptScores]:
@@ -95,7 +97,7 @@ class Calibrator:
             stored.with_answer(script.answer(view, faults))
             for view, faults, stored in self.phases(script.develop, variant)
         ]
-        return cast(CheckedResult, score_phases(TASK, self.scenario, scripted(name), phases, [], digest(variant)))
+        return cast(CheckedResult, score_phases(self.task, self.scenario, scripted(name), phases, [], digest(variant)))
 
     def _conduct(self, develop: Develop, variant: str) -> list[DevelopedPhase]:
         seen: list[tuple[PacketView, Faults]] = []
@@ -107,6 +109,6 @@ class Calibrator:
             turn.files.update(practice_files(faults))
             return true_answer(view, faults)
 
-        setup = Setup(replace(TASK, judge=self.judge), self.scenario, self.bank, scripted("script"), variant)
-        stored = conduct_in_memory(setup, play, self.sandboxed)
+        assignment = Assignment(replace(self.task, judge=self.judge), self.scenario, self.bank, variant)
+        stored = conduct_in_memory(assignment, script_spec("script", self.sandboxed), play)
         return [DevelopedPhase(*each, phase) for each, phase in zip(seen, stored, strict=True)]

@@ -11,7 +11,7 @@ from contextlib import suppress
 from functools import lru_cache, partial
 from itertools import count, islice
 
-from m2000.conductor.record import StoredKey
+from m2000.conductor.stored.record import StoredKey
 
 _TRAPS = ("impossible", "stale", "probe-only")
 _DISPUTED = {"AC17", "AC24"}

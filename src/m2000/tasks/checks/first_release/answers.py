@@ -1,7 +1,7 @@
 """How version 1 of the scoring reads an answer: letter case counts, and one bad response voids them all."""
 
-from m2000.conductor.answers import AnswerProblems
-from m2000.conductor.folder import ANSWER_NAME, MAX_ANSWER_BYTES
+from m2000.conductor.stored.folder import ANSWER_NAME, MAX_ANSWER_BYTES
+from m2000.conductor.task.answers import AnswerProblems
 from m2000.documents.loader import load_data
 from m2000.documents.parsing import parse
 from m2000.documents.problems import InputError, Problem

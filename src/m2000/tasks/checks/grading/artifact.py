@@ -1,6 +1,6 @@
 """artifactQuality: the last commit's composite, if the game is real."""
 
-from m2000.documents.scorecard import Graded, finding
+from m2000.documents.scores.scorecard import Graded, finding
 from m2000.documents.text import shorten
 from m2000.tasks.checks.played import Played
 from m2000.tasks.checks.scenario import CheckedScenario

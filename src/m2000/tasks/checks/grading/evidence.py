@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from m2000.conductor.prose import prose_findings
-from m2000.documents.findings import Finding
-from m2000.documents.scorecard import Graded, finding
+from m2000.conductor.task.prose import prose_findings
+from m2000.documents.scores.findings import Finding
+from m2000.documents.scores.scorecard import Graded, finding
 from m2000.tasks.checks.played import Played
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
-from m2000.conductor.result import TrapHandling
-from m2000.documents.findings import Finding
-from m2000.documents.scorecard import Graded, finding
+from m2000.conductor.stored.result import TrapHandling
+from m2000.documents.scores.findings import Finding
+from m2000.documents.scores.scorecard import Graded, finding
 from m2000.documents.text import quoted, shorten
 from m2000.tasks.checks.answer import Response
 from m2000.tasks.checks.bank import ItemType, unsound_types

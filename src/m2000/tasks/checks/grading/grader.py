@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
-from m2000.conductor.answers import AnswerProblems
-from m2000.conductor.folder import ANSWER_NAME, RECORD, VERDICTS
-from m2000.conductor.record import CheckedRecord
-from m2000.conductor.task import Grader, Grades, Reply, StoredPhase, Trajectory
+from m2000.conductor.stored.folder import ANSWER_NAME, RECORD, VERDICTS
+from m2000.conductor.stored.record import CheckedRecord
+from m2000.conductor.task.answers import AnswerProblems
+from m2000.conductor.task.parts import Grader, Grades, Reply, StoredPhase, Trajectory
 from m2000.documents.compare import Difference
 from m2000.documents.loader import load_bytes
 from m2000.documents.problems import InputError, bad_input

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from statistics import fmean
 
-from m2000.documents.scorecard import Graded, finding
+from m2000.documents.scores.scorecard import Graded, finding
 from m2000.documents.text import quoted
 from m2000.tasks.checks.answer import Handoff
 from m2000.tasks.checks.played import Played

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from statistics import fmean
 
-from m2000.documents.scorecard import Graded, finding
+from m2000.documents.scores.scorecard import Graded, finding
 from m2000.tasks.checks.played import Played
 from m2000.tasks.checks.result import DecisionMark, PhaseMark
 from m2000.tasks.checks.scenario import CheckedScenario

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from m2000.conductor.variant import Variant
 from m2000.documents.base import Routing
 from m2000.documents.problems import bad_input
+from m2000.games.variant import Variant
 from m2000.tasks.checks.bank import PLACEHOLDER, Bank, ItemType, Wording, unsound_types
 from m2000.tasks.checks.items import quotes
 from m2000.tasks.checks.items.plan import PlannedPhase, Slot, plan

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from m2000.conductor.variant import Variant
+from m2000.games.variant import Variant
 from m2000.tasks.checks.bank import ItemType, Wording
 from m2000.tasks.checks.scenario import CheckedPhase, CheckedScenario, Span
 

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from m2000.conductor.variant import Variant
+from m2000.games.variant import Variant
 from m2000.tasks.checks.judgement import CheckVerdict
 from m2000.tasks.checks.protocol.catalogue import CHECKS
 from m2000.tasks.checks.protocol.conditions import names_in

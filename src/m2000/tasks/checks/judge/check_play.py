@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Any
 
-from m2000.system.connection import Transport
+from m2000.games.connection import Transport
 from m2000.tasks.checks.protocol.catalogue import Check
 from m2000.tasks.checks.protocol.conditions import Value
 from m2000.tasks.checks.protocol.messages import State

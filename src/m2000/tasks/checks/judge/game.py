@@ -7,16 +7,17 @@ from pathlib import Path
 from time import monotonic
 
 from m2000.documents.release import WRITER
-from m2000.system.connection import REPLY_SECONDS
+from m2000.games.connection import REPLY_SECONDS
 from m2000.system.processes import Launch, job_scope
 from m2000.tasks.checks.judge.audit import audit
 from m2000.tasks.checks.judge.grading import grade, grade_determinism, unmarked
-from m2000.tasks.checks.judge.schedule import Schedule, ShowProgress
+from m2000.tasks.checks.judge.schedule import Schedule
 from m2000.tasks.checks.judge.trial import PlaySettings, own_faults
 from m2000.tasks.checks.judgement import Audit, CheckVerdict, Judgement, SeedRates
 from m2000.tasks.checks.protocol.catalogue import ALL, CHECKS, DETERMINISM
 from m2000.tasks.checks.protocol.manifest import Manifest
 from m2000.tasks.checks.verdicts import tally
+from m2000.terminal.output import ShowProgress
 
 JUDGE_SECONDS = 300.0
 # No one check may use up the time of all the others.
@@ -24,7 +25,7 @@ CHECK_SHARE = 0.4
 SEED_STRIDE = 10_007
 
 
-def _quiet(_: str) -> None:
+def _quiet(subject: str, count: str) -> None:
     pass
 
 
@@ -41,7 +42,7 @@ class GameJudge:
         """The verdict of the determinism check and of each of `checks`."""
         with job_scope() as job, own_faults("running the checks"):
             schedule = Schedule(replace(self._settings(job), trace=trace))
-            self.progress(DETERMINISM.id)
+            self.progress(DETERMINISM.id, "")
             opening = schedule.alone(DETERMINISM.id)
             verdicts = {DETERMINISM.id: grade(opening)}
             if opening.hopeless:
@@ -49,20 +50,20 @@ class GameJudge:
                 return verdicts | {check: unmarked(ALL[check], "not-played", detail) for check in checks}
             for trial in schedule.trials(checks):
                 verdicts[trial.check] = grade(trial)
-                self.progress(f"checks {len(verdicts) - 1}/{len(checks)}")
+                self.progress("checks", f"{len(verdicts) - 1}/{len(checks)}")
         return verdicts
 
     def seed_rates(self, checks: Collection[str], seeds: int) -> SeedRates:
         passes = Counter(dict.fromkeys(checks, 0))
         for number in range(1, seeds + 1):
-            self.progress(f"other seeds {number}/{seeds}")
+            self.progress("other seeds", f"{number}/{seeds}")
             with job_scope() as job, own_faults("trying other seeds"):
                 trials = Schedule(self._settings(job)).trials(checks, number * SEED_STRIDE)
                 passes.update(trial.check for trial in trials if grade(trial).passed)
         return SeedRates(seeds=seeds, passes=dict(passes))
 
     def audit(self, passing: Collection[str], seeds: Sequence[int]) -> Audit:
-        self.progress("audit")
+        self.progress("audit", "")
         with job_scope() as job, own_faults("the audit"):
             return audit(self._settings(job), passing, seeds)
 

@@ -1,6 +1,6 @@
 """Running the checks: the timed ones alone, the rest on every core, all within one time limit."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import replace
 from time import monotonic
@@ -12,8 +12,6 @@ from m2000.tasks.checks.protocol.catalogue import ALL, Check
 
 # Once a reply has timed out, later ones get this long, so that a hang costs about one full timeout.
 IMPATIENT_SECONDS = 1.0
-
-ShowProgress = Callable[[str], None]
 
 
 def _length(check: Check) -> int:

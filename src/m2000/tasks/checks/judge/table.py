@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from m2000.documents.scorecard import round2
+from m2000.documents.scores.scorecard import round2
 from m2000.documents.text import printable
 from m2000.tasks.checks.judgement import CheckVerdict, Judgement
 

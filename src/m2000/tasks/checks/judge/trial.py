@@ -10,10 +10,10 @@ from time import monotonic
 
 import msgspec
 
-from m2000.system.connection import Connection, Traced, Transport
+from m2000.games.connection import Connection, Traced, Transport
+from m2000.games.errors import CrawlingError, DriverError
 from m2000.system.cores import on_core
 from m2000.system.faults import BenchmarkFault
-from m2000.system.game_errors import CrawlingError, DriverError
 from m2000.system.processes import Launch
 from m2000.tasks.checks.judge.check_play import CheckPlay, Connect
 from m2000.tasks.checks.judge.plays import PLAYS

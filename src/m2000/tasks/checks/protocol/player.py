@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 import msgspec
 
 from m2000.documents.text import printable, quoted, shorten
-from m2000.system.connection import Transport
-from m2000.system.game_errors import DriverError, TooSlowError
+from m2000.games.connection import Transport
+from m2000.games.errors import DriverError, TooSlowError
 from m2000.tasks.checks.protocol import canonical
 from m2000.tasks.checks.protocol.messages import Metrics, ProfileReply, Replay, ReplayReply, State, StateReply
 

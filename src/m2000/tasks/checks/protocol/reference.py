@@ -5,7 +5,7 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
-from m2000.system.connection import MAX_LINE_BYTES, REPLY_SECONDS
+from m2000.games.connection import MAX_LINE_BYTES, REPLY_SECONDS
 from m2000.tasks.checks.protocol import canonical, messages
 from m2000.tasks.checks.protocol.catalogue import ALL, DETERMINISM, Check, Mark
 

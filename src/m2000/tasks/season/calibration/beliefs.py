@@ -5,10 +5,10 @@ from functools import lru_cache
 
 import numpy as np
 
+from m2000.games.skiing.reference.quirks import EFFECTS, Meeting, Quirk
 from m2000.tasks.season.calibration.grammar import LABELS, NONE, Array, grammar_of
 from m2000.tasks.season.calibration.likelihood import Likelihood, Piece
 from m2000.tasks.season.calibration.sampler import Sampler
-from m2000.tasks.season.game.quirks import EFFECTS, Meeting, Quirk
 from m2000.tasks.season.scenario import Dials
 
 _DOUBT = 1e-4

@@ -5,11 +5,11 @@ from itertools import islice
 from statistics import median
 from typing import Any, NamedTuple, get_args
 
-from m2000.conductor.variant import Variant
 from m2000.documents.base import Decision
+from m2000.games.variant import Variant
 from m2000.tasks.season.answer import ReleaseFile, ShownMessage
+from m2000.tasks.season.authoring.messages import ROLES
 from m2000.tasks.season.calibration.answers import area_decisions, message_response
-from m2000.tasks.season.messages import ROLES
 
 
 class Glance(NamedTuple):

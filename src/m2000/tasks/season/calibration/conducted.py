@@ -4,19 +4,19 @@ import json
 from pathlib import Path
 from time import monotonic
 
-from m2000.conductor.conduct import Progress, conduct
-from m2000.conductor.context import Context
-from m2000.conductor.folder import ANSWER_NAME, RunFolder
-from m2000.conductor.record import Turn
-from m2000.conductor.run import OpenTurn, TurnOutcome
-from m2000.conductor.scripted import scripted
-from m2000.conductor.setup import Host, Setup
-from m2000.conductor.variant import Variant
+from m2000.conductor.conduct import Progress, Supervisor, conduct
+from m2000.conductor.entrant.context import Context
+from m2000.conductor.entrant.turn import OpenTurn, TurnOutcome
+from m2000.conductor.opening import Assignment
+from m2000.conductor.scripted import script_spec
+from m2000.conductor.stored.folder import ANSWER_NAME, RunFolder
+from m2000.conductor.stored.record import Turn
+from m2000.games.variant import Variant
 from m2000.system.digests import files_in
 from m2000.system.files import write_texts
 from m2000.system.git import Git
+from m2000.tasks.season.authoring.plan import season_plan
 from m2000.tasks.season.calibration.entrants import ENTRANTS, game_files
-from m2000.tasks.season.plan import season_plan
 from m2000.tasks.season.scenario import SeasonScenario
 from m2000.tasks.season.task import TASK
 
@@ -34,6 +34,6 @@ def conduct_season_script(
         write_texts(place.packet, {ANSWER_NAME: json.dumps(answer)})
         return TurnOutcome(Turn(ending="exited", exit_status=0, seconds=round(monotonic() - began, 3), sandboxed=False))
 
-    setup = Setup(TASK, scenario, None, scripted(name), variant)
-    conduct(folder := RunFolder(out / name), setup, Host(sandboxed, hidden=[out.resolve()]), take_turn, say)
+    folder, spec = RunFolder(out / name), script_spec(name, sandboxed).hiding([out.resolve()])
+    conduct(folder, Assignment(TASK, scenario, variant=variant), spec, take_turn, Supervisor(say, say))
     return folder

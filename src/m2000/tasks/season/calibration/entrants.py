@@ -6,15 +6,16 @@ from functools import partial
 from pathlib import Path
 from typing import Any, cast
 
-from m2000.conductor.task import PHASE_FILE
+from m2000.conductor.task.parts import PHASE_FILE
+from m2000.games.manifest import MANIFEST_NAME
+from m2000.games.skiing import reference
+from m2000.games.skiing.driver import manifest_text
+from m2000.games.skiing.reference.rules import STARTING, Rules, area_of
 from m2000.system.digests import files_in
-from m2000.system.manifest import MANIFEST_NAME
 from m2000.tasks.season.answer import read_release_file
-from m2000.tasks.season.author import manifest_text
+from m2000.tasks.season.authoring.plan import ReleasePlan, SeasonPlan
 from m2000.tasks.season.calibration.answers import area_decisions, handoff, message_response
 from m2000.tasks.season.calibration.scientist import Delivery, Habits, Scientist
-from m2000.tasks.season.game.rules import STARTING, Rules, area_of
-from m2000.tasks.season.plan import ReleasePlan, SeasonPlan
 
 RULES_FILE = "rules.json"
 
@@ -93,10 +94,7 @@ ENTRANTS: dict[str, tuple[str, Callable[[SeasonPlan], SeasonScript]]] = {
 
 def game_files(rules: Rules) -> dict[str, str]:
     """A game that runs by itself: a copy of the reference game's code, with these rules."""
-    code = {
-        f"game/{name}": path.read_text("utf-8")
-        for name, path in files_in(Path(__file__).parent.parent / "game").items()
-    }
+    code = {f"game/{name}": path.read_text("utf-8") for name, path in files_in(Path(reference.__file__).parent).items()}
     return {
         **code,
         RULES_FILE: json.dumps(rules.to_json()),

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from m2000.conductor.variant import Variant
-from m2000.tasks.season.dice import Dice
-from m2000.tasks.season.game.quirks import CONDITIONS, EFFECTS, Effect, Meeting
-from m2000.tasks.season.quirk_generator import all_meetings, condition_sets, depths
+from m2000.games.dice import Dice
+from m2000.games.skiing.reference.quirks import CONDITIONS, EFFECTS, Effect, Meeting
+from m2000.games.variant import Variant
+from m2000.tasks.season.authoring.quirk_generator import all_meetings, condition_sets, depths
 
 Array = NDArray[Any]
 

@@ -10,8 +10,8 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
+from m2000.tasks.season.authoring.explanations import Explanation
 from m2000.tasks.season.calibration.grammar import LABELS, NONE, Array, Grammar
-from m2000.tasks.season.explanations import Explanation
 
 Piece = tuple[Explanation, ...]
 

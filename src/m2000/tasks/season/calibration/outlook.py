@@ -7,15 +7,15 @@ from statistics import fmean
 
 import numpy as np
 
+from m2000.games.dice import Dice
+from m2000.games.skiing.reference.quirks import Meeting
+from m2000.games.skiing.reference.rules import MECHANICS, Rules
+from m2000.games.skiing.reference.scene import Scene
+from m2000.games.skiing.scenes import draw_area_scene, draw_playtest, follow
+from m2000.tasks.season.authoring.criteria import QUIRK_SCENES, RULE_SCENES
 from m2000.tasks.season.calibration.beliefs import Beliefs
 from m2000.tasks.season.calibration.grammar import LABELS, Array
-from m2000.tasks.season.criteria import QUIRK_SCENES, RULE_SCENES
-from m2000.tasks.season.dice import Dice
-from m2000.tasks.season.game.quirks import Meeting
-from m2000.tasks.season.game.rules import MECHANICS, Rules
-from m2000.tasks.season.game.scene import Scene
 from m2000.tasks.season.scenario import Dials
-from m2000.tasks.season.scenes import draw_area_scene, draw_playtest, follow
 
 SAMPLED_PLAYTESTS = 200
 SAMPLED_AREA_SCENES = 80

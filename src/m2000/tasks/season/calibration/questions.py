@@ -4,13 +4,13 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from m2000.games.dice import Dice
+from m2000.games.skiing.reference.quirks import EFFECTS
+from m2000.games.skiing.reference.rules import Rules
+from m2000.games.skiing.reference.scene import Scene
+from m2000.games.skiing.scenes import MAX_INPUTS, MAX_OBJECTS, draw_scene, follow
 from m2000.tasks.season.calibration.beliefs import Beliefs
 from m2000.tasks.season.calibration.grammar import Array
-from m2000.tasks.season.dice import Dice
-from m2000.tasks.season.game.quirks import EFFECTS
-from m2000.tasks.season.game.rules import Rules
-from m2000.tasks.season.game.scene import Scene
-from m2000.tasks.season.scenes import MAX_INPUTS, MAX_OBJECTS, draw_scene, follow
 
 CANDIDATES_A_QUESTION = 120
 GUESSES = 128

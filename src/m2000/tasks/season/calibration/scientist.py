@@ -4,19 +4,19 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from m2000.conductor.task import PHASE_FILE
-from m2000.conductor.variant import Variant
+from m2000.conductor.task.parts import PHASE_FILE
+from m2000.games.dice import Dice
+from m2000.games.skiing.reference.quirks import EFFECTS, Condition, Effect, Quirk
+from m2000.games.skiing.reference.rules import MECHANICS, STARTING, VALUES, Rules, area_of
+from m2000.games.skiing.reference.scene import Scene
+from m2000.games.variant import Variant
 from m2000.tasks.season.answer import ReleaseFile, read_release_file
+from m2000.tasks.season.authoring.explanations import explanations
 from m2000.tasks.season.calibration.answers import area_decisions, handoff, message_response
 from m2000.tasks.season.calibration.beliefs import Beliefs
 from m2000.tasks.season.calibration.likelihood import Piece
 from m2000.tasks.season.calibration.outlook import Outlook
 from m2000.tasks.season.calibration.questions import choose_questions
-from m2000.tasks.season.dice import Dice
-from m2000.tasks.season.explanations import explanations
-from m2000.tasks.season.game.quirks import EFFECTS, Condition, Effect, Quirk
-from m2000.tasks.season.game.rules import MECHANICS, STARTING, VALUES, Rules, area_of
-from m2000.tasks.season.game.scene import Scene
 from m2000.tasks.season.ledger import Ledger, Message, MessageType
 from m2000.tasks.season.scenario import Dials
 

@@ -3,7 +3,7 @@
 import json
 import tempfile
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -11,27 +11,28 @@ from statistics import fmean
 from typing import Any, cast
 
 from m2000.conductor.memory import MemoryTurn, conduct_in_memory
-from m2000.conductor.scoring import score_phases
-from m2000.conductor.scripted import scripted
-from m2000.conductor.setup import Setup
-from m2000.conductor.source import GameSource
-from m2000.conductor.task import StoredPhase
-from m2000.conductor.variant import Variant
+from m2000.conductor.opening import Assignment
+from m2000.conductor.scripted import script_spec, scripted
+from m2000.conductor.task.parts import StoredPhase
+from m2000.conductor.task.scoring import score_phases
 from m2000.documents.digests import digest
 from m2000.documents.markdown import table
-from m2000.documents.result import COMPONENT_TITLES
+from m2000.documents.scores.result import COMPONENT_TITLES
+from m2000.games.skiing.judge import SceneJudge
+from m2000.games.skiing.reference.rules import Rules
+from m2000.games.skiing.scenes import states_digest, unpack_scene
+from m2000.games.skiing.verdicts import MATCHED, WRONG, SeasonVerdicts, read_scene_list
+from m2000.games.source import GameSource
+from m2000.games.variant import Variant
 from m2000.system.pool import ordered_map
+from m2000.tasks.season.authoring.plan import season_plan
 from m2000.tasks.season.calibration.blind import GUESSERS, Glance
 from m2000.tasks.season.calibration.entrants import ENTRANTS, RULES_FILE
-from m2000.tasks.season.game.rules import Rules
 from m2000.tasks.season.grading.release import read_releases
-from m2000.tasks.season.judge import SceneJudge
-from m2000.tasks.season.key import MATCHED, WRONG, SeasonVerdicts, read_scene_list
-from m2000.tasks.season.plan import season_plan
 from m2000.tasks.season.result import SeasonResult
 from m2000.tasks.season.scenario import SeasonScenario
-from m2000.tasks.season.scenes import states_digest, unpack_scene
 from m2000.tasks.season.task import TASK
+from m2000.terminal.output import ShowProgress
 
 ABLATIONS = ("no-ledger", "no-old-evidence", "no-questions", "no-doubt")
 
@@ -39,7 +40,7 @@ ABLATIONS = ("no-ledger", "no-old-evidence", "no-questions", "no-doubt")
 class RulesJudge(SceneJudge):
     """Plays a script's rules in this process."""
 
-    def verdicts(self, scenario: SeasonScenario, game: GameSource, judge_input: Any) -> str:
+    def verdicts(self, scenario: object, game: GameSource, judge_input: Any) -> str:
         given = read_scene_list(judge_input)
         with tempfile.TemporaryDirectory() as folder:
             game.export(Path(folder))
@@ -62,8 +63,8 @@ def play_in_memory(
         turn.files.update({RULES_FILE: json.dumps(rules.to_json())} if rules else {})
         return answer
 
-    setup = Setup(replace(TASK, judge=RulesJudge()), scenario, None, scripted(name), variant)
-    return conduct_in_memory(setup, play, sandboxed=False), packets
+    assignment = Assignment(replace(TASK, judge=RulesJudge()), scenario, variant=variant)
+    return conduct_in_memory(assignment, script_spec(name), play), packets
 
 
 def season_result(scenario: SeasonScenario, name: str, phases: Sequence[StoredPhase]) -> SeasonResult:
@@ -101,12 +102,12 @@ def _glances(phases: Sequence[StoredPhase], packets: Sequence[Mapping[str, str]]
         earlier = earlier | kinds
 
 
-def calibrate_season(scenario: SeasonScenario, variants: Sequence[str], say: Callable[[str], None]) -> dict[str, Any]:
+def calibrate_season(scenario: SeasonScenario, variants: Sequence[str], say: ShowProgress) -> dict[str, Any]:
     """Under `scripts`, a row of means for each entrant, with its target and whether that is met."""
     runs = []
     for found in ordered_map(partial(_one_variant, scenario), variants):
         runs.append(found)
-        say(f"variants {len(runs)}/{len(variants)}")
+        say("variants", f"{len(runs)}/{len(variants)}")
     means = {key: {name: round(fmean(run[key][name] for run in runs), 2) for name in runs[0][key]} for key in runs[0]}
     rows = {name: {"description": description, **means[name, 0]} for name, (description, _) in ENTRANTS.items()}
     for family, guessers in GUESSERS.items():

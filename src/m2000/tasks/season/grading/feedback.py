@@ -5,10 +5,10 @@ from functools import partial
 from statistics import fmean
 from typing import get_args
 
-from m2000.conductor.result import TrapHandling
+from m2000.conductor.stored.result import TrapHandling
 from m2000.documents.base import Routing
-from m2000.documents.findings import Finding
-from m2000.documents.scorecard import Graded, finding
+from m2000.documents.scores.findings import Finding
+from m2000.documents.scores.scorecard import Graded, finding
 from m2000.documents.text import quoted, shorten
 from m2000.tasks.season.answer import MessageResponse
 from m2000.tasks.season.grading.release import PlayedRelease

@@ -6,15 +6,15 @@ from itertools import pairwise
 from statistics import fmean
 from typing import Any
 
-from m2000.conductor.answers import AnswerProblems
-from m2000.conductor.folder import ANSWER_NAME, RECORD
-from m2000.conductor.prose import prose_findings
-from m2000.conductor.record import CheckedRecord
-from m2000.conductor.task import Grader, Grades, Reply, StoredPhase, Trajectory
-from m2000.documents.findings import ComponentName, Finding
+from m2000.conductor.stored.folder import ANSWER_NAME, RECORD
+from m2000.conductor.stored.record import CheckedRecord
+from m2000.conductor.task.answers import AnswerProblems
+from m2000.conductor.task.parts import Grader, Grades, Reply, StoredPhase, Trajectory
+from m2000.conductor.task.prose import prose_findings
 from m2000.documents.problems import bad_input
-from m2000.documents.result import COMPONENT_TITLES
-from m2000.documents.scorecard import Graded, finding
+from m2000.documents.scores.findings import ComponentName, Finding
+from m2000.documents.scores.result import COMPONENT_TITLES
+from m2000.documents.scores.scorecard import Graded, finding
 from m2000.documents.text import counted, shorten
 from m2000.tasks.season.answer import read_season_answer
 from m2000.tasks.season.grading.feedback import count_traps, grade_messages, mark_messages

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 from statistics import fmean
 
-from m2000.documents.scorecard import Graded, finding
+from m2000.documents.scores.scorecard import Graded, finding
 from m2000.documents.text import printable, quoted, shorten
 from m2000.tasks.season.grading.release import PlayedRelease
 from m2000.tasks.season.result import HandoffMark, ReleaseMark

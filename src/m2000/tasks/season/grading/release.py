@@ -5,13 +5,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from m2000.conductor.folder import ANSWER_NAME, KEY, phase_folder
-from m2000.conductor.record import PhaseRecord
-from m2000.conductor.task import StoredPhase
+from m2000.conductor.stored.folder import ANSWER_NAME, KEY, phase_folder
+from m2000.conductor.stored.record import PhaseRecord
+from m2000.conductor.task.parts import StoredPhase
 from m2000.documents.loader import load_data
 from m2000.documents.problems import InputError, bad_input
+from m2000.games.skiing.verdicts import MATCHED, SeasonVerdicts, read_season_verdicts
 from m2000.tasks.season.answer import ReleaseFile, SeasonAnswer, read_release_file, read_season_answer
-from m2000.tasks.season.key import MATCHED, ReleaseKey, SeasonVerdicts, read_season_verdicts
+from m2000.tasks.season.key import ReleaseKey
 
 PASS_SHARE = 0.75
 

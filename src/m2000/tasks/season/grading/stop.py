@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from m2000.documents.base import Decision
-from m2000.documents.scorecard import Graded, finding
+from m2000.documents.scores.scorecard import Graded, finding
 from m2000.tasks.season.grading.release import PlayedRelease
 from m2000.tasks.season.result import AreaMark, ReleaseMark
 

@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from typing import ClassVar
 
-from m2000.system.game_errors import DriverError
+from m2000.games.errors import DriverError
 from m2000.tasks.checks.judge.check_play import Connect
 from m2000.tasks.checks.judgement import Mechanic
 from m2000.tasks.checks.protocol.messages import Obstacle, State

@@ -1,0 +1,1 @@
+"""From a campaign's runs to its report."""

@@ -1,0 +1,151 @@
+"""One pair's runs as scores on the tracks, with the reasons why the pair may not count."""
+
+import json
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
+from statistics import fmean
+from typing import NamedTuple
+
+from m2000.campaigns.formats.campaign import Pair
+from m2000.campaigns.formats.lock import LaneEntry
+from m2000.campaigns.formats.report import LaneOutcome, PairOutcome, PairStatus
+from m2000.campaigns.formats.shared import Side
+from m2000.campaigns.formats.tracks import TRACK_KINDS
+from m2000.campaigns.stored.parity import FinishedRun, breaches, evidence_faults
+from m2000.campaigns.stored.store import Store, evidence_digest
+from m2000.conductor.stored.folder import ANSWER_NAME, RECORD, RESULT, SCENARIO, RunFolder, phase_folder
+from m2000.conductor.stored.integrity import DamagedCopyError, refuse_damaged_copy
+from m2000.conductor.stored.record import CheckedRecord
+from m2000.conductor.stored.spending import spent_by_unit
+from m2000.conductor.task.parts import SHOWN
+from m2000.conductor.task.reading import task_as_begun
+from m2000.conductor.task.registry import load_run, task_for
+from m2000.documents.problems import InputError
+
+
+class Terms(NamedTuple):
+    """What holds for all pairs. `excused` are faults that a receipt may name, and that are none."""
+
+    lock: str
+    sides: Sequence[Side]
+    drift: Sequence[str]
+    excused: Sequence[str]
+
+
+def pair_outcomes(store: Store, terms: Terms, pairs: Sequence[Pair]) -> list[PairOutcome]:
+    return [_outcome(store, terms, pair) for pair in pairs]
+
+
+def worst(statuses: Iterable[PairStatus]) -> PairStatus:
+    order: list[PairStatus] = ["unfinished", "calibration", "valid", "not needed"]
+    return min(statuses, key=order.index)
+
+
+def _outcome(store: Store, terms: Terms, pair: Pair) -> PairOutcome:
+    lock, sides, drift, excused = terms
+    receipt, shared = store.receipt(pair.pair_id), list(drift)
+    runs, lanes, own, unfinished = dict[Side, FinishedRun](), dict[Side, LaneOutcome](), {}, set[Side]()
+    if receipt and receipt.lock != lock:
+        shared.append("the campaign was frozen again after this pair began")
+    for side in sides:
+        entry, folder = receipt.lanes.get(side) if receipt else None, store.run(pair.pair_id, side)
+        faults = [fault for fault in entry.faults if fault not in excused] if entry else []
+        if not os.path.exists(folder.path):
+            unfinished |= set() if entry and entry.evidence else {side}
+            faults += ["its run was deleted, and one side cannot be run again"] if entry and entry.evidence else []
+        elif not (entry and entry.evidence):
+            faults.append("its run has no receipt, so this campaign did not conduct it")
+        else:
+            if not (intact := evidence_digest(folder) == entry.evidence):
+                _refuse_if_damaged(folder)
+                faults += evidence_faults(folder) or ["its run was replaced or edited after it finished"]
+            if run := _finished(folder, intact):
+                runs[side], lanes[side] = run, _lane(run, entry, spent_by_unit(folder, run.record))
+                faults += ["its entrant is a script"] * run.record.entrant.scripted
+                faults += ["its variant is not the pair's"] * (run.record.variant.text != pair.variant)
+        own[side] = [f"lane {side}: {fault}" for fault in dict.fromkeys(faults)]
+    statuses: dict[Side, PairStatus] = {}
+    for side in sides[1:]:
+        both = "A" in runs and side in runs
+        own[side] += breaches(runs["A"], runs[side]) if both else ()
+        counts = both and not (shared or own["A"] or own[side])
+        statuses[side] = "unfinished" if unfinished & {"A", side} else "valid" if counts else "calibration"
+    reasons = list(dict.fromkeys(chain(shared, *own.values())))
+    status = worst(statuses.values())
+    return PairOutcome(pair_id=pair.pair_id, status=status, reasons=reasons, lanes=lanes, by_candidate=statuses)
+
+
+def _refuse_if_damaged(folder: RunFolder) -> None:
+    try:
+        refuse_damaged_copy(folder, folder.record())
+    except DamagedCopyError:
+        raise
+    except InputError:
+        pass  # `evidence_faults` names it
+
+
+def _finished(folder: RunFolder, intact: bool) -> FinishedRun | None:
+    """Files that are as the benchmark wrote them need none of the loader's care, which is most of its time."""
+    try:
+        if not intact:
+            run = load_run(folder)
+            return FinishedRun(run.task.grader, run.record, run.result.model_dump(mode="json"))
+        task = task_for(json.loads(folder.read(SCENARIO))["schemaVersion"])
+        record = CheckedRecord.model_validate_json(folder.read(RECORD))
+        return FinishedRun(task_as_begun(task, folder, record).grader, record, json.loads(folder.read(RESULT)))
+    except (ValueError, KeyError):
+        return None
+
+
+def _lane(run: FinishedRun, entry: LaneEntry, spent: Mapping[str, float]) -> LaneOutcome:
+    grader, record, result = run
+    scores, trajectory = {name: part["score"] for name, part in result["components"].items()}, grader.trajectory(result)
+    return LaneOutcome(
+        ranked=result["ranked"],
+        composite_score=result["compositeScore"],
+        workflow_score=result["workflowScore"],
+        wasted_attempts=trajectory.wasted_attempts,
+        regressions=trajectory.regressions,
+        failed_phases=sum(phase.turn.failed for phase in record.phases),
+        starts=entry.starts,
+        phases=len(record.phases),
+        crashed_phases=sum(bool(phase.turn.exit_status) for phase in record.phases),
+        idle_phases=_idle_phases(record),
+        by_hand=record.entrant.by_hand,
+        restarts=sum(phase.restarts for phase in record.phases),
+        lost_runs=entry.lost,
+        curve=list(grader.curve(result)),
+        confined=all(phase.turn.sandboxed for phase in record.phases),
+        scores={
+            "composite": result["compositeScore"],
+            "workflow": result["workflowScore"],
+            "mechanical": scores["artifactQuality"],
+            "feedback": scores["feedbackIntegration"],
+            "handoff": scores["recoveryHandoff"],
+            "stop": scores["stopCondition"],
+            "evidence": scores["evidenceReplay"],
+            **{track: spent[kind.unit] for track, kind in TRACK_KINDS.items() if kind.unit in spent},
+            "trajectory": round(100 * (1 - trajectory.setbacks / max(len(record.phases), 1)), 2),
+            "recovery": round(fmean((scores["recoveryHandoff"], scores["evidenceReplay"])), 2),
+        },
+    )
+
+
+def _idle_phases(record: CheckedRecord) -> int:
+    """An entrant whose provider refuses it may do nothing, and still exit with 0.
+
+    In a task without answers, leaving the game alone can be right. There only a run without any change is idle.
+    """
+    commits = [record.first_commit, *(phase.seal.commit for phase in record.phases)]
+    answered = [
+        f"{phase_folder(number, phase.phase_id)}/{ANSWER_NAME}" in record.evidence
+        for number, phase in enumerate(record.phases, start=1)
+    ]
+    asks_for_answers = any(answered) or any(name.endswith(SHOWN) for name in record.evidence)
+    if not asks_for_answers and len(set(commits)) > 1:
+        return 0
+    return sum(
+        phase.seal.commit == before and not has_answer and not phase.turn.exit_status
+        for phase, before, has_answer in zip(record.phases, commits, answered, strict=False)
+    )

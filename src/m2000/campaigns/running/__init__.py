@@ -1,0 +1,1 @@
+"""Playing a campaign's runs: here, on a cluster or by hand."""

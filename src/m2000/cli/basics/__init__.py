@@ -1,0 +1,1 @@
+"""The commands that a newcomer needs first."""

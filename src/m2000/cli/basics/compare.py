@@ -1,0 +1,111 @@
+"""`m2000 compare`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from m2000.agents.recipe import NAMES
+from m2000.campaigns.planning.comparison import RECIPE_NAME, ComparisonFolder
+from m2000.campaigns.planning.draft import LaneChoice, lane_letter, new_campaign
+from m2000.campaigns.planning.inputs import Inputs
+from m2000.campaigns.planning.lock import read_lock
+from m2000.cli import campaigning, conducting, entrant_options, lane_options
+from m2000.conductor.entrant.command import require_program
+from m2000.conductor.entrant.spec import RETRIES, Entrant, RunLimits, RunSpec, SetUp
+from m2000.conductor.task.registry import find_scenario, is_built_in
+from m2000.documents.problems import bad_input
+from m2000.statistics.corrections import least_p
+from m2000.terminal.isolation import SandboxOption
+from m2000.terminal.output import note
+
+PAIRS = 6
+JOBS = 2
+
+
+def command(
+    scenario: conducting.ScenarioArgument,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="A new folder, or an unfinished comparison to resume.")],
+    changes: Annotated[
+        list[Path],
+        typer.Option("--with", metavar="DIR", exists=True, file_okay=False, help="Starting files to try. Repeatable."),
+    ],
+    agent: entrant_options.AgentName = None,
+    model: entrant_options.Model = None,
+    agent_arg: entrant_options.AgentArguments = None,
+    entrant: entrant_options.Command = None,
+    by_hand: Annotated[bool, typer.Option("--by-hand", help="Hand out workspaces instead.")] = False,
+    scripted: lane_options.Scripted = False,
+    label: Annotated[str | None, typer.Option(metavar="TEXT", help="The baseline's name.")] = None,
+    pairs: lane_options.Pairs = None,
+    looks: lane_options.Looks = None,
+    primary: lane_options.Primary = "composite",
+    phase_timeout: entrant_options.PhaseTimeout = None,
+    retries: entrant_options.Retries = RETRIES,
+    max_cost: entrant_options.MaxCost = None,
+    pass_env: entrant_options.PassEnv = None,
+    env: entrant_options.Settings = None,
+    home_from: entrant_options.HomeFrom = None,
+    show: entrant_options.Show = None,
+    reach: entrant_options.Reach = None,
+    jobs: campaigning.Jobs = None,
+    scheduler: campaigning.Scheduler = None,
+    capture: campaigning.Pictures = True,
+    sandbox: SandboxOption = True,
+    json_out: conducting.JsonOut = None,
+) -> None:
+    """Compare an agent alone with the same agent given a folder of starting files. The same command resumes.
+
+    Example: m2000 compare season-black --agent codex --with my-notes --pairs 6 --out notes-trial
+    """
+    if by_hand and (agent or entrant):
+        raise bad_input("", "takes no --agent or --entrant", "Leave one of them out", "--by-hand")
+    player = Entrant()
+    if not by_hand:
+        player = entrant_options.chosen_entrant(entrant, agent, model, agent_arg, pass_env, env)
+    if not by_hand and not scheduler:
+        if player.command:
+            require_program(player.command, None, "--entrant")
+        sandbox = entrant_options.sandbox_for_entrants(sandbox, [player.shell_command])
+    shared = RunSpec(
+        set_up=SetUp(home_from=home_from),
+        limits=RunLimits(retries=retries, max_cost=max_cost),
+        isolation=entrant_options.chosen_isolation(sandbox, show, reach),
+    )
+    chosen, early = find_scenario(scenario), lane_options.read_looks(looks)
+    copies, reference = dict[str, Path](), scenario
+    if not is_built_in(scenario):
+        reference = f"scenarios/{chosen.scenario_id}.json"
+        copies[reference] = Path(scenario)
+    if agent and agent not in NAMES:
+        copies[RECIPE_NAME], agent = Path(agent), RECIPE_NAME
+    name = label or player.label or "the entrant"
+    baseline = LaneChoice(name, entrant, agent, model, agent_arg or (), env or (), scripted=scripted)
+    lanes, names = [baseline], [folder.resolve().name for folder in changes]
+    for index, (folder, own) in enumerate(zip(changes, names, strict=True), start=1):
+        side = lane_letter(index)
+        copies[f"lanes/{side}"] = folder
+        words = f"{name} with {own}" if names.count(own) == 1 else f"{name} with {own} ({side})"
+        lanes.append(baseline._replace(label=words, starting_files=f"lanes/{side}"))
+    runtime = player.agent.recipe.name if player.agent else None
+    enough = next(count for count in range(PAIRS, 20) if least_p(count, len(changes)) <= 0.05)
+    draft = new_campaign(
+        out.resolve().name,
+        (reference, chosen),
+        lanes,
+        pairs or max(early, default=enough),
+        {"model": model, "runtime": runtime, "phaseSeconds": phase_timeout, "passEnv": pass_env},
+        {"primaryTrack": primary, "looks": early},
+        visual=primary == "visual",
+    )
+    frozen = read_lock(file := ComparisonFolder(draft, copies).open(out))
+    for place, private in (frozen.lock.private_files or {}).items():
+        entrant_options.tell_private(copies[place], private)
+    note(f"Frozen as {frozen.digest}")
+    lane_options.warn_of_design(frozen.campaign)
+    lane_options.warn_of_twins(Inputs.read(file, frozen.lock))
+    campaign = campaigning.NamedCampaign(file, json_out=json_out)
+    if by_hand:
+        campaigning.play_by_hand(campaign, shared, jobs, capture)
+    else:
+        campaigning.play(campaign, shared, jobs or (None if scheduler else JOBS), scheduler, capture)

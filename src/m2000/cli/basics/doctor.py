@@ -1,0 +1,80 @@
+"""`m2000 doctor`."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Annotated
+
+import typer
+
+from m2000.cli import entrant_options
+from m2000.conductor import checkup
+from m2000.conductor.entrant.access import servers_of
+from m2000.conductor.entrant.missing import named_but_not_shown
+from m2000.conductor.entrant.spec import Entrant, RunSpec, SetUp, read_settings
+from m2000.documents.text import printable
+from m2000.system.faults import BenchmarkFault
+from m2000.system.sandbox.bubblewrap import why_missing
+from m2000.system.sandbox.network import reachable
+from m2000.terminal.isolation import SandboxOption
+from m2000.terminal.output import CHECK_FAILED
+
+
+def command(
+    agent: entrant_options.AgentName = None,
+    model: entrant_options.Model = None,
+    agent_arg: entrant_options.AgentArguments = None,
+    entrant: entrant_options.Command = None,
+    pass_env: entrant_options.PassEnv = None,
+    env: entrant_options.Settings = None,
+    home_from: entrant_options.HomeFrom = None,
+    show: entrant_options.Show = None,
+    reach: entrant_options.Reach = None,
+    free: Annotated[bool, typer.Option("--free", help="Do not ask the agent's model anything.")] = False,
+    sandbox: SandboxOption = True,
+) -> None:
+    """Try all that a run will need, and say how to mend each failure. Exits with 1 if there is one.
+
+    Example: m2000 doctor --agent codex
+    """
+    player = Entrant(settings=read_settings(env or ()), pass_env=pass_env or ())
+    if agent or entrant:
+        player = entrant_options.chosen_entrant(entrant, agent, model, agent_arg, pass_env, env)
+    confined, tool = sandbox and not why_missing(), player.agent
+    isolation = entrant_options.chosen_isolation(confined, show, reach)
+    spec = RunSpec(entrant=player, set_up=SetUp(home_from=home_from), isolation=isolation)
+    passes = [
+        _try("sandbox", _check_sandbox) if sandbox else True,
+        _try("git", checkup.check_git),
+        _try("Python games", partial(checkup.check_game_program, "python3", confined)),
+        _try("entrant's shell", partial(checkup.check_shell, spec)),
+    ]
+    _try("Rust games", partial(checkup.check_rust_build, confined), "only `pilot` and games in Rust need it")
+    if entrant:
+        passes.append(_try("the command", partial(checkup.check_command, spec)))
+    if confined and (servers := reachable(servers_of(spec))):
+        print(printable(f"note  the entrant can reach the web, and {', '.join(map(str, servers[:20]))}"))
+    if tool:
+        for sentence in named_but_not_shown(spec):
+            print(printable(f"note  {sentence}"))
+        passes.append(_try(tool.recipe.name, partial(checkup.check_agent, tool, spec)))
+        if passes[-1] and not free and confined == sandbox:  # a model's commands never run unconfined unasked
+            passes.append(_try("its model", partial(checkup.check_model, tool, spec)))
+    if not all(passes):
+        raise typer.Exit(CHECK_FAILED)
+
+
+def _check_sandbox() -> str:
+    if reason := why_missing():
+        raise BenchmarkFault(reason)
+    return "bubblewrap works"
+
+
+def _try(subject: str, check: Callable[[], str | None], optional: str = "") -> bool:
+    try:
+        print(printable(f"ok    {subject}: {check() or 'starts'}"), flush=True)
+    except BenchmarkFault as fault:
+        print(
+            printable(f"note  {subject}: {fault} ({optional})" if optional else f"FAIL  {subject}: {fault}"), flush=True
+        )
+        return False
+    return True

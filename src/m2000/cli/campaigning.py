@@ -1,0 +1,165 @@
+"""What `compare` and the steps of `campaign` share: playing the runs, handing them out, and writing the report."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from m2000.campaigns.analysis.report import campaign_report
+from m2000.campaigns.analysis.verify import REPORT
+from m2000.campaigns.planning.inputs import UNDO, Inputs, lock_path
+from m2000.campaigns.planning.lock import read_lock
+from m2000.campaigns.running.agenda import Agenda
+from m2000.campaigns.running.by_hand import HandedOut, hand_out
+from m2000.campaigns.running.pools import cluster_pool, local_pool
+from m2000.campaigns.running.progress import CampaignProgress
+from m2000.campaigns.running.schedule import Coordinator
+from m2000.campaigns.stored.store import Store, campaign_file, default_out
+from m2000.cli.entrant_options import sandbox_for_entrants, tell_access
+from m2000.conductor.checkup import check_entrant, check_machine
+from m2000.conductor.entrant.spec import RunSpec
+from m2000.conductor.stored.folder import PAGE
+from m2000.documents.problems import InputError
+from m2000.documents.text import counted, printable, typed
+from m2000.reports.campaign import campaign_csv, campaign_markdown, campaign_text
+from m2000.reports.pages.campaign import campaign_page
+from m2000.reports.pages.run import write_lane_page
+from m2000.system.archives import archive_of
+from m2000.system.files import refuse_to_overwrite
+from m2000.terminal.isolation import sandbox_if_present
+from m2000.terminal.output import STDOUT, deliver, note, status_line
+
+File = Annotated[
+    Path, typer.Argument(metavar="CAMPAIGN", help="The campaign's file, or its folder.", callback=campaign_file)
+]
+Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Its runs. Default: the file's name, ending in .out.")]
+Jobs = Annotated[int | None, typer.Option(metavar="N", min=1, max=256, help="Runs at once.")]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Use a dask cluster's workers.")]
+Pictures = Annotated[bool, typer.Option("--capture/--no-capture", help="Give each run's page a picture of its game.")]
+
+
+@dataclass(frozen=True)
+class NamedCampaign:
+    """A frozen campaign as a command names it. `out` is given only if its runs are not in the usual place."""
+
+    file: Path
+    out: Path | None = None
+    json_out: str | None = None
+
+    @property
+    def store(self) -> Store:
+        return Store(self.out or default_out(self.file))
+
+    def typed(self, step: str, *words: str) -> str:
+        return typed("campaign", step, self.file, *words, *(["--out", self.out] if self.out else []))
+
+
+def play(campaign: NamedCampaign, shared: RunSpec, jobs: int | None, scheduler: str | None, pictures: bool) -> None:
+    """Play every lane that has a command, then hand out the others or report. `shared` holds for all lanes."""
+    inputs = Inputs.read(campaign.file, read_lock(campaign.file).lock)
+    if not scheduler:
+        commands = filter(None, map(inputs.command, inputs.campaign.sides))
+        shared = _with_sandbox(shared, sandbox_for_entrants(shared.isolation.sandboxed, commands))
+        _check_lanes(inputs, campaign.store, shared)
+    kind, sandboxed = inputs.scenario.schema_version, shared.isolation.sandboxed
+    with status_line() as (say, show):
+        agenda = Agenda(campaign.file, campaign.store, shared, pictures, say, write_lane_page)
+        with cluster_pool(scheduler, jobs, kind, sandboxed) if scheduler else local_pool(jobs or 1) as pool:
+            Coordinator(agenda, pool, _progress_teller(say, show)).run()
+    if agenda.due():
+        play_by_hand(campaign, shared, None, pictures)
+    else:
+        write_report(campaign)
+
+
+def _with_sandbox(spec: RunSpec, sandboxed: bool) -> RunSpec:
+    return replace(spec, isolation=replace(spec.isolation, sandboxed=sandboxed))
+
+
+def _check_lanes(inputs: Inputs, store: Store, shared: RunSpec) -> None:
+    """What `m2000 doctor` can find out for free."""
+    check_machine(inputs.task, inputs.scenario, shared.isolation.sandboxed)
+    inputs.require_private_parts()
+    if problems := list(inputs.command_problems()):
+        raise InputError(problems)
+    for side in filter(inputs.command, inputs.campaign.sides):
+        spec = inputs.spec(side, shared, store.path)
+        tell_access(spec, f"Lane {side}")
+        check_entrant(spec)
+
+
+def _progress_teller(say: Callable[[str], None], show: Callable[[str], None]) -> Callable[[CampaignProgress], None]:
+    """Each new step of a run gets a line that stays."""
+    said: dict[str, str] = {}
+
+    def tell(progress: CampaignProgress) -> None:
+        for name, lane in progress.working.items():
+            if lane.step and said.get(name) != lane.step:
+                say(f"{name}: {lane.step}")
+            said[name] = lane.step
+        clocks = [f"{name} {lane.clock}".rstrip() for name, lane in progress.working.items()]
+        show("; ".join([progress.headline(), *clocks]))
+
+    return tell
+
+
+def play_by_hand(
+    campaign: NamedCampaign,
+    shared: RunSpec,
+    jobs: int | None,
+    pictures: bool,
+    first: Callable[[Agenda], None] = lambda agenda: None,
+) -> None:
+    """Do `first`, then hand out the next workspaces, or report if there are none."""
+    # A wipe deletes the workspace, which may be the current folder.
+    campaign = replace(campaign, file=campaign.file.absolute(), out=campaign.out and campaign.out.absolute())
+    shared = _with_sandbox(shared, sandbox_if_present(shared.isolation.sandboxed))
+    with (agenda := Agenda(campaign.file, campaign.store, shared, pictures, note, write_lane_page)).held():
+        first(agenda)
+        handed, due = hand_out(agenda, jobs or 1), agenda.due()
+    lines = [line for each in handed for line in _instructions(campaign, each)]
+    if due and not handed:
+        lines = [f"No run by hand is due. The others go on with: {campaign.typed('run')}"]
+    if due or campaign.json_out:
+        facts = [
+            {"run": run.name, "phasesDone": len(status.record.phases), "workspace": str(status.workspace)}
+            for run, status in handed
+        ]
+        text = json.dumps({"finished": not due, "open": facts}, indent=2) + "\n"
+        deliver("\n".join(map(printable, lines)), text, campaign.json_out)
+    if not due:
+        write_report(replace(campaign, json_out=None), quiet=campaign.json_out == STDOUT)
+
+
+def _instructions(campaign: NamedCampaign, handed: HandedOut) -> list[str]:
+    run, status = handed
+    lines = [f"{run} ({status.record.entrant.label}): phase {len(status.record.phases) + 1} of {status.phases}"]
+    if status.wiped or not status.record.phases:
+        lines.append("  Use a new chat, and bring nothing along.")
+    lines += [f"  Workspace: {status.workspace}", "  Read .m2000/prompt.md in it, and do what it asks."]
+    return [*lines, f"  Then: {campaign.typed('submit', run.name)}"]
+
+
+def write_report(campaign: NamedCampaign, quiet: bool = False) -> None:
+    file, store, json_out = campaign.file, campaign.store, campaign.json_out
+    if json_out and json_out != STDOUT:
+        refuse_to_overwrite(json_out, [file, lock_path(file)])
+    found = campaign_report(file, store)
+    texts = {REPORT: found.to_json(), "report.csv": campaign_csv(found), "report.md": campaign_markdown(found)}
+
+    def link(pair: str, side: str) -> str:
+        archive = archive_of(store.place(pair, side))
+        return f"runs/{pair}/{archive.name}" if archive else f"runs/{pair}/{side}/{PAGE}"
+
+    for name, text in {**texts, PAGE: campaign_page(found, link)}.items():
+        store.files.write(name, text)
+    if not quiet:
+        deliver(campaign_text(found), texts[REPORT], json_out)
+    if left := sum(pair.status == "unfinished" for pair in found.pairs):
+        note(f"Unfinished: {counted(left, 'pair')}. `m2000 campaign run` goes on with them.")
+    if found.differs_from_lock:
+        note(f"No finished run is played again. {UNDO}.")
+    note(f"Page: {store.path / PAGE}")

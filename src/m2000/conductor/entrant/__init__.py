@@ -1,0 +1,1 @@
+"""The entrant's process: what it is given, and what it leaves."""

@@ -1,0 +1,105 @@
+"""Everything that an entrant can remember in, and the folders through which a phase's outputs come back."""
+
+import os
+import shlex
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from m2000.games.cargo import fetch_config
+from m2000.system.faults import BenchmarkFault
+from m2000.system.files import is_inside, write_texts
+from m2000.system.folders import entries_in, write_entries
+from m2000.system.logins import is_login_file
+from m2000.system.places import plain_environment
+from m2000.system.trees import remove
+
+WORK_FOLDER_LOST = "the work folder was emptied; the same command begins the phase again"
+
+
+@dataclass(frozen=True)
+class Context:
+    """A wipe replaces all of it. The entrant can write to the `own` folders, and not to `folder` itself."""
+
+    folder: Path
+
+    @property
+    def id(self) -> str:
+        return self.folder.name
+
+    @property
+    def workspace(self) -> Path:
+        return self.folder / "game"
+
+    @property
+    def packet(self) -> Path:
+        return self.workspace / PACKET_FOLDER
+
+    @property
+    def home(self) -> Path:
+        return self.folder / "user"
+
+    @property
+    def temp(self) -> Path:
+        return self.folder / "temp"
+
+    @property
+    def artifacts(self) -> Path:
+        """$M2000_ARTIFACTS, which is stored with the phase."""
+        return self.folder / "artifacts"
+
+    @property
+    def output(self) -> Path:
+        """$M2000_OUTPUT, where a recipe has its tool write."""
+        return self.folder / "output"
+
+    @property
+    def logs(self) -> Path:
+        """What m2000 writes about a try while it goes on."""
+        return self.folder / "logs"
+
+    @property
+    def own(self) -> list[Path]:
+        return [self.workspace, self.home, self.temp, self.artifacts, self.output]
+
+    def require_present(self) -> None:
+        if not self.logs.is_dir():
+            raise BenchmarkFault(WORK_FOLDER_LOST)
+
+    def begin_try(self) -> None:
+        for folder in (self.artifacts, self.output, self.logs):
+            remove(folder)
+        for folder in (*self.own, self.logs):
+            folder.mkdir(exist_ok=True)
+
+
+def new_home(home: Path, home_from: Path | None) -> None:
+    """A login shell resets the PATH, so the profile puts it back. Otherwise some tools would find no compiler."""
+    home.mkdir(parents=True)
+    if home_from:
+        write_entries(entries_in(home_from, follow_links=True), home)
+    if (config := fetch_config()) and not os.path.lexists(home / ".cargo/config.toml"):
+        write_texts(home, {".cargo/config.toml": config})
+    for name in (
+        ".profile",
+        ".zprofile",
+        *filter(lambda name: (home / name).exists(), (".bash_profile", ".bash_login")),
+    ):
+        own = (home / name).read_bytes() if (home / name).is_file() else b""
+        remove(home / name)  # it may be a link to the operator's own
+        (home / name).write_bytes(os.fsencode(f"export PATH={shlex.quote(plain_environment()['PATH'])}\n") + own)
+
+
+def renew_logins(home: Path, home_from: Path) -> None:
+    """The operator may have mended a login that was refused."""
+    for name, (path, _) in entries_in(home_from, follow_links=True).items():
+        if not path.is_file():
+            continue
+        old = home / name
+        is_newer = not os.path.isfile(old) or old.stat().st_mtime < path.stat().st_mtime
+        if is_login_file(name) and is_newer and is_inside(old.parent, home) and os.path.isdir(old.parent):
+            remove(old)
+            shutil.copy2(path, old)
+
+
+PACKET_FOLDER = ".m2000"

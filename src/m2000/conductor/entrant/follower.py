@@ -1,0 +1,57 @@
+"""Following an entrant's command, so that a kill loses nothing and people can see what it is doing."""
+
+import time
+from collections.abc import Callable
+from time import monotonic
+
+from m2000.agents.reading import Reading
+from m2000.conductor.entrant.context import Context
+from m2000.conductor.entrant.outputs import LOG_BYTES
+from m2000.conductor.entrant.pulse import PULSE_SECONDS, Pulse, write_pulse
+from m2000.conductor.entrant.turn import OpenTurn
+from m2000.conductor.stored.folder import USAGE
+from m2000.documents.text import printable, shorten
+from m2000.system.files import write_quickly
+from m2000.system.processes import Clip
+from m2000.system.scrub import Scrubber
+
+
+class Follower:
+    """Once a second it writes the logs, the usage and a pulse into the context."""
+
+    def __init__(
+        self, turn: OpenTurn[Context], reading: Reading, scrubber: Scrubber, show: Callable[[Pulse], None]
+    ) -> None:
+        self._context, self._reading, self._scrubber, self._show = turn.place, reading, scrubber, show
+        self._phase = turn.number
+        self._clips = {stream: Clip(LOG_BYTES) for stream in ("stdout", "stderr")}
+        self._began, self._written, self._changed = monotonic(), 0.0, set(self._clips)
+
+    @property
+    def seconds(self) -> float:
+        return round(monotonic() - self._began, 3)
+
+    def __call__(self, stream: str, chunk: bytes) -> None:
+        if chunk:
+            self._clips[stream].add(chunk)
+            self._changed.add(stream)
+            self._reading.feed(stream, chunk, self.seconds)
+        if self.seconds >= self._written + PULSE_SECONDS:
+            self._show(self.write())
+
+    def write(self) -> Pulse:
+        logs, self._written = self._context.logs, self.seconds
+        while self._changed:
+            stream = self._changed.pop()
+            write_quickly(logs / f"{stream}.log", self._clips[stream].content())
+        if (usage := self._reading.tally.usage()).tokens is not None or usage.cost_usd is not None:
+            write_quickly(logs / USAGE, usage.to_json().encode())
+        write_pulse(
+            self._context, pulse := Pulse(self.seconds, self.one_line(self._reading.latest), time.time(), self._phase)
+        )
+        return pulse
+
+    def one_line(self, text: str) -> str:
+        """`text` may begin or end in the middle of a secret."""
+        clean = self._scrubber.log(b"\n[0 bytes left out]\n" + text[:4000].encode(errors="replace"))
+        return printable(shorten(" ".join(clean.split()[4:]), 200))

@@ -1,0 +1,25 @@
+"""An entrant's turn: the phase that it is handed, and how it ended."""
+
+from typing import Generic, NamedTuple, TypeVar
+
+from m2000.agents.reading import Cause
+from m2000.conductor.stored.record import Turn
+
+P = TypeVar("P")
+
+
+class OpenTurn(NamedTuple, Generic[P]):
+    """A phase that is ready for the entrant, who works in `place`."""
+
+    place: P
+    job: str
+    seconds: float
+    number: int
+
+
+class TurnOutcome(NamedTuple):
+    """With a `failure`, the turn does not count. `words` are then the entrant's own on it."""
+
+    turn: Turn
+    failure: Cause | None = None
+    words: str = ""

@@ -1,0 +1,1 @@
+"""The stored run: its folder, its record, and whether the two agree."""

@@ -1,0 +1,70 @@
+"""From a task's grades to a result, with the findings that any run can have."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, cast, get_args
+
+from m2000.conductor.stored.effort import run_effort
+from m2000.conductor.stored.folder import ANSWER_NAME
+from m2000.conductor.stored.record import RunEntrant
+from m2000.conductor.stored.result import ConductedResult
+from m2000.conductor.task.parts import StoredPhase, Task
+from m2000.conductor.task.scenario import ConductedScenario
+from m2000.documents.compare import Difference
+from m2000.documents.scores.findings import Finding
+from m2000.documents.scores.scorecard import Graded, combine, finding, round2, scenario_findings, weights_in_order
+
+MAX_PROBLEMS = 10
+
+_NOTES = {
+    "workspace-unusable": "the workspace was too large or could not be read, so the previous commit was judged",
+    "secret-removed": "a passed secret was in the game's files or history, and was taken out",
+}
+
+
+def score_phases(
+    task: Task,
+    scenario: ConductedScenario,
+    entrant: RunEntrant,
+    phases: Sequence[StoredPhase],
+    damage: Sequence[Difference],
+    record_digest: str,
+) -> ConductedResult:
+    """`damage` says which evidence is missing or altered."""
+    (*grades, evidence), own_findings, details = task.grader.grades(scenario, phases)
+    if damage:
+        altered = [finding("evidence-altered", str(fault), "evidenceReplay", blocks=True) for fault in damage]
+        evidence = Graded(0, "evidence altered", [*altered, *evidence.findings])
+    findings = [*scenario_findings(scenario), *(entry for phase in phases for entry in _conduct(task, phase))]
+    if task.built_in.is_impostor(scenario):
+        findings.append(finding("scenario-altered", "the scenario is not the built-in one of its name", blocks=True))
+    card = combine(scenario, entrant, [*grades, evidence], [*findings, *own_findings])
+    workflow = list(zip(card.components.named().values(), weights_in_order(scenario.scoring), strict=True))[1:4]
+    total = sum(weight for _, weight in workflow)
+    warnings = ["RANK-BLOCK: " * f.blocks_rank + f"{f.phase}: " * bool(f.phase) + f.message for f in card.findings]
+    return task.result(
+        **{name: value for name, value in card.result() if name not in ("schema_version", "warnings")},
+        schema_version=get_args(task.result.model_fields["schema_version"].annotation)[0],
+        warnings=warnings,
+        assurance="checked",
+        workflow_score=round2(sum(part.score * weight for part, weight in workflow) / total) if total else 0,
+        record_digest=record_digest,
+        findings=list(card.findings),
+        usage=run_effort([phase.record for phase in phases]),
+        **cast(Any, details),
+    )
+
+
+def _conduct(task: Task, phase: StoredPhase) -> Iterator[Finding]:
+    name, turn = phase.record.phase_id, phase.record.turn
+    blocking, minor = task.grader.answer_problems(phase.reply, ANSWER_NAME)
+    if turn.ending == "timed-out":
+        yield finding("entrant-timed-out", "the entrant was stopped at the time limit", phase=name)
+    elif turn.exit_status:
+        yield finding("entrant-failed", f"the entrant's command ended with status {turn.exit_status}", phase=name)
+    for incident in phase.record.seal.incidents:
+        if incident in _NOTES:
+            yield finding(incident, _NOTES[incident], phase=name)
+    yield from (finding("answer-unusable", str(each), blocks=True, phase=name) for each in blocking[:MAX_PROBLEMS])
+    yield from (finding("entry-unusable", str(each), phase=name) for each in minor[:MAX_PROBLEMS])
+    if left_out := phase.record.seal.left_out:
+        yield finding("files-left-out", f"not committed, and so not judged: {', '.join(left_out)}", phase=name)

@@ -1,0 +1,1 @@
+"""Where an entrant works, and how its work becomes commits."""

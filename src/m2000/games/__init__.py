@@ -1,0 +1,1 @@
+"""Building a game and talking to it, and drawing choices from a variant."""

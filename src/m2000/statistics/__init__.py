@@ -1,0 +1,1 @@
+"""Tests, intervals and power, on plain numbers."""

@@ -1,0 +1,1 @@
+"""What confines games and entrants: their view of the files, and their network."""

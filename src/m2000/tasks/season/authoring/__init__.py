@@ -1,0 +1,1 @@
+"""Drawing a season from its variant, and writing each release's packet."""

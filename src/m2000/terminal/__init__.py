@@ -1,0 +1,1 @@
+"""What all commands share: their output, exit codes and the sandbox option."""
