@@ -75,7 +75,7 @@ def test_ladder(test, arguments, expected):
 def test_a_loss_on_the_primary_track_leads_the_sentence(test):
     rung, text = claim(test, recovery=[-20] * 12, trajectory=[2] + [0] * 11)
     assert (rung, "ahead" in text) == ("no support", False)
-    assert '"with notes" did significantly worse than "plain" on the predeclared recovery track' in text.split(";")[0]
+    assert 'did significantly worse than "plain" on the predeclared handoff and evidence track' in text.split(";")[0]
 
 
 @pytest.mark.parametrize("test", ["sign", "permutation"])

@@ -14,6 +14,7 @@ from support import COMMAND, EXAMPLES, FLAGS, edit, needs_sandbox, read
 from tiny import TINY
 
 from m2000.campaigns.planning import inputs
+from m2000.campaigns.planning.drift import drift_from
 from m2000.campaigns.planning.lock import freeze
 from m2000.system import locks
 from m2000.system.locks import judging_lock
@@ -128,8 +129,8 @@ def test_a_file_that_a_command_names_may_not_come_or_go(tmp_path):
     lock = freeze((experiment := Experiment(tmp_path, changes=changes)).file, experiment.out).lock
     script.rename(tmp_path / "hint.md")
     now = inputs.Inputs.read(experiment.file)
-    assert re.findall(r"lane (.)", " ".join(now.drift(lock))) == ["A", "B"]
-    assert re.findall(r"lane (.)", " ".join(now.drift(lock, elsewhere=True))) == ["B"]
+    assert re.findall(r"lane (.)", " ".join(drift_from(lock, now))) == ["A", "B"]
+    assert re.findall(r"lane (.)", " ".join(drift_from(lock, now, elsewhere=True))) == ["B"]
 
 
 def test_links_in_a_received_campaign_lead_nowhere(cli, copy, tmp_path):

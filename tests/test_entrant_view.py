@@ -12,7 +12,7 @@ from entrants import Trial
 from support import ROOT, edit, needs, needs_sandbox, read, write
 from tiny import COPYING, TINY
 
-from m2000.campaigns.planning.inputs import CHANGED
+from m2000.campaigns.planning.drift import CHANGED
 from m2000.system.sandbox import bubblewrap as sandbox
 
 pytestmark = needs_sandbox
@@ -184,7 +184,7 @@ def test_a_stored_campaign_whose_log_was_frozen_is_valid(tmp_path, monkeypatch):
     (log := tmp_path / "agent.log").touch()
     with monkeypatch.context() as patch:
         patch.setattr("m2000.campaigns.planning.lock.withhold", lambda campaign, beside: campaign)
-        patch.setattr("m2000.campaigns.planning.inputs.written_paths", lambda command: [])
+        patch.setattr("m2000.campaigns.planning.drift.written_paths", lambda command: [])
         trial = Experiment(tmp_path / "c", pairs=1, scenario=TINY, changes={"lanes.1.entrant": f"echo >> {log}"})
         assert trial.run().report().pairs[0].status == "calibration"
     fault = f"a file in the command of lane B (agent.log) {CHANGED}, before this run"

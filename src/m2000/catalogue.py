@@ -68,7 +68,7 @@ def document_kinds() -> dict[str, type[Document]]:
 
 
 def _likeliest_models(data: dict[str, Any]) -> list[type[Document]]:
-    """Of the kinds that the data may be of, those that it fits best."""
+    """The kinds of document that the data fits best."""
     if (kind := str(data.get("schemaVersion"))) in task_kinds():
         return [task_for(kind).scenario]
     misfits = {model: model.misfit(data) for model in document_kinds().values() if model.may_be(data)}

@@ -31,7 +31,7 @@ class LineReader:
 
 
 def file_events(content: bytes) -> Iterator[Event]:
-    """Of one JSON object, or of one a line."""
+    """The events of a file that holds one JSON object, or one on each line."""
     return iter([whole]) if (whole := _object(content)) else LineReader().events(content + b"\n")
 
 

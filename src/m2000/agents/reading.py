@@ -17,7 +17,7 @@ CANNOT_START = (126, 127)
 
 
 class Reading:
-    """Without a recipe it knows only the latest line, and what exit statuses mean."""
+    """What a tool's output has said so far. Without a recipe, only its latest line and its exit status are known."""
 
     def __init__(self, recipe: Recipe | None, prompt: str, before: Usage, model: str | None) -> None:
         self._recipe = recipe
@@ -35,12 +35,18 @@ class Reading:
         elif lines := chunk.strip().splitlines():
             self.latest = lines[-1].decode(errors="replace")
 
+    def _outage_seconds(self, seconds: float) -> float:
+        """How long the tool has waited for its provider, `seconds` into the phase."""
+        if self._signal == "outage":
+            return self._waited + (seconds - self._signalled_at)
+        return self._waited
+
     def take(self, events: Iterable[Event], seconds: float) -> None:
         assert self._recipe
         for event in (each for whole in events for each in with_entries(whole, self._recipe.lists)):
             signal = next((rule.means for rule in self._recipe.signals if applies(rule, event)), None)
             if signal:
-                self._waited += (seconds - self._signalled_at) * (self._signal == "outage")
+                self._waited = self._outage_seconds(seconds)
                 self._signal, self._signalled_at, self._worked = signal, seconds, self._worked or signal == "working"
             self.tally.take(event)
             if signal and signal != "working":
@@ -58,8 +64,7 @@ class Reading:
         if self._signal == "login":
             return "login"
         if status is None:
-            waited = self._waited + (seconds - self._signalled_at) * (self._signal == "outage")
-            return "provider" if waited >= seconds / 2 else None
+            return "provider" if self._outage_seconds(seconds) >= seconds / 2 else None
         if status == PROVIDER_FAILED or self._signal == "outage":
             return "provider"
         knows_work = bool(self._recipe and any(rule.means == "working" for rule in self._recipe.signals))

@@ -10,7 +10,7 @@ from m2000.documents.scores.usage import AMOUNTS, Usage
 
 
 class UsageCount:
-    """`before` is what the chat had used when the phase began."""
+    """Adds up one phase's usage. `before` is what the chat had used when the phase began."""
 
     def __init__(self, rules: Sequence[UsageRule], before: Usage, model: str | None) -> None:
         self._before, self._model = before, model

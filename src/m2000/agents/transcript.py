@@ -15,7 +15,7 @@ ChatStep = dict[str, Any]
 
 
 class Transcript:
-    """Very long texts are shortened, and past a total size every text is."""
+    """The steps of one phase. Very long texts are shortened, and past a total size every text is."""
 
     def __init__(self, rules: Sequence[StepRule], prompt: str) -> None:
         self._rules, self._size = rules, 0

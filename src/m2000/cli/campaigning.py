@@ -61,7 +61,7 @@ def play(campaign: NamedCampaign, shared: RunSpec, jobs: int | None, scheduler: 
     """Play every lane that has a command, then hand out the others or report. `shared` holds for all lanes."""
     inputs = Inputs.read(campaign.file, read_lock(campaign.file).lock)
     if not scheduler:
-        commands = filter(None, map(inputs.command, inputs.campaign.sides))
+        commands = filter(None, map(inputs.command, inputs.campaign.lane_ids))
         shared = _with_sandbox(shared, sandbox_for_entrants(shared.isolation.sandboxed, commands))
         _check_lanes(inputs, campaign.store, shared)
     kind, sandboxed = inputs.scenario.schema_version, shared.isolation.sandboxed
@@ -85,9 +85,9 @@ def _check_lanes(inputs: Inputs, store: Store, shared: RunSpec) -> None:
     inputs.require_private_parts()
     if problems := list(inputs.command_problems()):
         raise InputError(problems)
-    for side in filter(inputs.command, inputs.campaign.sides):
-        spec = inputs.spec(side, shared, store.path)
-        tell_access(spec, f"Lane {side}")
+    for lane_id in filter(inputs.command, inputs.campaign.lane_ids):
+        spec = inputs.spec(lane_id, shared, store.path)
+        tell_access(spec, f"Lane {lane_id}")
         check_entrant(spec)
 
 
@@ -150,9 +150,9 @@ def write_report(campaign: NamedCampaign, quiet: bool = False) -> None:
     found = campaign_report(file, store)
     texts = {REPORT: found.to_json(), "report.csv": campaign_csv(found), "report.md": campaign_markdown(found)}
 
-    def link(pair: str, side: str) -> str:
-        archive = archive_of(store.place(pair, side))
-        return f"runs/{pair}/{archive.name}" if archive else f"runs/{pair}/{side}/{PAGE}"
+    def link(pair: str, lane_id: str) -> str:
+        archive = archive_of(store.place(pair, lane_id))
+        return f"runs/{pair}/{archive.name}" if archive else f"runs/{pair}/{lane_id}/{PAGE}"
 
     for name, text in {**texts, PAGE: campaign_page(found, link)}.items():
         store.files.write(name, text)

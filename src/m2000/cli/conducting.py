@@ -65,7 +65,7 @@ def chosen_assignment(scenario: str, variant: str | None, bank: Path | None) -> 
 
 
 def guarded(spec: RunSpec, out: Path, scenario: str, bank: Path | None) -> RunSpec:
-    """With what holds a key hidden from the entrant and its game, and with the private starting files marked."""
+    """The specification, with the files that hold a key hidden and the private starting files marked."""
     require_short_text("--label", spec.entrant.label)
     keys = [path.resolve() for path in (out, bank, None if is_built_in(scenario) else Path(scenario)) if path]
     for key, folder in product(keys, spec.set_up.folders):

@@ -73,7 +73,7 @@ def chosen_isolation(sandboxed: bool, show: list[Path] | None, reach: list[str] 
 
 
 def tell_access(spec: RunSpec, who: str = "The entrant") -> None:
-    """Before anything is spent: what of this machine it can reach, and what it may miss."""
+    """Say what of this machine the entrant can reach and what it may miss, before anything is spent."""
     if not spec.isolation.sandboxed:
         return
     if servers := [str(server) for server in reachable(servers_of(spec)) if server.host == LOCALHOST]:

@@ -9,20 +9,32 @@ import typer
 from m2000.campaigns.formats.campaign import MAX_PAIRS, Campaign
 from m2000.campaigns.formats.tracks import TRACK_KINDS, Track
 from m2000.campaigns.planning.inputs import Inputs
+from m2000.conductor.task.answers import with_hyphens
 from m2000.documents.problems import bad_input
 from m2000.documents.text import counted, quoted
 from m2000.statistics.corrections import least_p, look_alphas
 from m2000.terminal.output import note
 
 Pairs = Annotated[int | None, typer.Option(metavar="N", min=1, max=MAX_PAIRS, help="See `campaign power`.")]
-PRIMARY_HELP = f"What decides: {', '.join(TRACK_KINDS)}."
-Primary = Annotated[Track, typer.Option(metavar="TRACK", help=PRIMARY_HELP)]
+TRACKS_BY_NAME = {with_hyphens(kind.title): track for track, kind in TRACK_KINDS.items()}
+PRIMARY_HELP = f"What decides: {', '.join(TRACKS_BY_NAME)}."
+Primary = Annotated[str, typer.Option(metavar="TRACK", help=PRIMARY_HELP)]
 Scripted = Annotated[bool, typer.Option("--scripted", help="The entrants are mocks, so no claim follows.")]
 Looks = Annotated[str | None, typer.Option(metavar="N,N", help="Stop after so many pairs if the result is clear.")]
 
 
 def lane_option(metavar: str, meaning: str) -> Any:
     return typer.Option(metavar=metavar, help=meaning)
+
+
+def read_track(text: str) -> Track:
+    """A track is named by its title, or by the key that a campaign file has for it."""
+    known: dict[str, Track] = {track: track for track in TRACK_KINDS}
+    if not (track := (known | TRACKS_BY_NAME).get(with_hyphens(text))):
+        raise bad_input("", f"is {quoted(text)}", f"Choose one of {', '.join(TRACKS_BY_NAME)}", "--primary")
+    if with_hyphens(text) not in TRACKS_BY_NAME:
+        note(f"The primary track is {TRACK_KINDS[track].name}. {TRACK_KINDS[track].meaning}")
+    return track
 
 
 def read_looks(text: str | None) -> list[int]:
@@ -43,7 +55,7 @@ def candidate_fields(given: Mapping[str, Sequence[Any] | None]) -> list[dict[str
 
 
 def warn_of_design(campaign: Campaign) -> None:
-    rules, candidates = campaign.decision_rules, len(campaign.sides) - 1
+    rules, candidates = campaign.decision_rules, len(campaign.lane_ids) - 1
     alphas = look_alphas(campaign.looks, candidates, rules.alpha)
     for pairs, alpha in zip(campaign.looks, alphas, strict=True):
         if least_p(pairs, candidates) > alpha:

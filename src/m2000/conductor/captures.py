@@ -47,7 +47,7 @@ def _capture(
 def capture_folder(game: Path, task: Task, plan: CapturePlan, sandboxed: bool) -> dict[str, bytes]:
     def export(target: Path) -> None:
         starts_built = "target/" in load(game / MANIFEST_NAME, task.manifest).to_json()
-        if not copy_entries(game, target, but=[".git", *["target"] * (not starts_built)]):
+        if not copy_entries(game, target, but=[".git"] if starts_built else [".git", "target"]):
             raise bad_input(game, "could not be copied", "Check its permissions and the free space")
 
     with scratch(scratch_folder()) as place:

@@ -51,7 +51,7 @@ def check_git() -> str:
 
 
 def check_game_program(program: str, sandboxed: bool) -> str:
-    """Its version, as a judged game gets it."""
+    """The program's version, as a judged game gets it."""
     with GameSource(Path.mkdir, sandboxed, scratch_folder()).checkout() as game:
         if program == "cargo":
             return rust_version(game)
@@ -66,7 +66,7 @@ def check_game_program(program: str, sandboxed: bool) -> str:
 
 
 def check_rust_build(sandboxed: bool) -> str:
-    """A compiler is of no use without a linker."""
+    """Build a small program, since a compiler is of no use without a linker."""
     files = {"Cargo.toml": '[package]\nname = "probe"\nversion = "0.1.0"\n', "src/main.rs": "fn main() {}\n"}
     with GameSource(partial(write_texts, files=files), sandboxed, scratch_folder()).checkout() as game:
         try:

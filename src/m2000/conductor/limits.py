@@ -21,13 +21,13 @@ class StopRules(NamedTuple):
     allowance: Callable[[], float | None] = lambda: None
 
     def check_cost(self, record: CheckedRecord) -> None:
-        """Before each try."""
+        """Stop the run if it has reached its limit. This is called before each try."""
         allowed = self.allowance()
         if allowed is not None and (record.cost_usd or 0) + record.unreported_usd > allowed:
             raise CostLimitError(f"it has cost {past_the_limit(record.cost_usd, record.unreported_usd)}")
 
     def check_cost_is_known(self, record: CheckedRecord, say: Callable[[str], None]) -> None:
-        """After each phase. So the same command plays one more, which may report its cost."""
+        """Stop after a phase if a limit cannot be kept for lack of a cost. The same command then plays one more."""
         if self.allowance() is None or record.phase_costs[-1] is not None:
             return
         if all(cost is None for cost in record.phase_costs):
@@ -36,7 +36,7 @@ class StopRules(NamedTuple):
 
     def pause_after(self, outcome: TurnOutcome, failures: int, logs: Path) -> float:
         """The seconds until the next try. Raises a fault if there is to be none."""
-        said = f" ({outcome.words})" * bool(outcome.words)
+        said = f" ({outcome.words})" if outcome.words else ""
         end = f"Its logs are in {logs}. The same command resumes the run"
         if outcome.failure == "login":
             raise ProviderFault(f"the provider refused the agent's login{said}. Mend the key or the login. {end}")

@@ -44,7 +44,7 @@ class Assignment:
 
 
 def describe_entrant(spec: RunSpec) -> RunEntrant:
-    """As the record has it."""
+    """The entrant as the record describes it."""
     entrant, files, agent = spec.entrant, spec.set_up.starting_files, spec.entrant.agent
     identity = entrant.identity
     return RunEntrant(

@@ -52,7 +52,7 @@ commit, and were not judged.
 
 
 class Run(Generic[P]):
-    """`hidden` holds what the entrant must not see until the run ends: the item bank and each phase's key."""
+    """A run in progress. `hidden` holds what the entrant must not see until it ends: the item bank and the keys."""
 
     def __init__(
         self, task: Task, folder: RunFolder, hidden: RunFolder, secrets: Secrets, workspace: Workspace[P]
@@ -129,7 +129,7 @@ class Run(Generic[P]):
         return True
 
     def _withdraw(self, turn: Turn) -> None:
-        """Make a failed try of a turn that was recorded, with its files."""
+        """Turn a recorded turn into a failed try, and move its files with it."""
         number, own = self._current.restarts + 1, (f"{self.place}/{name}" for name in _TURN_FILES)
         names = [name for start in own for name in self.record.evidence if name.startswith(start)]
         evidence = {name: known for name, known in self.record.evidence.items() if name not in names}
@@ -146,13 +146,13 @@ class Run(Generic[P]):
             self.folder.discard(name)
 
     def key(self) -> StoredKey:
-        """Of the phase that was begun last."""
+        """The key of the phase that was begun last."""
         if self.record.versions or self._hidden.digest_of(f"{self.place}/{KEY}"):
             return self._hidden.load(f"{self.place}/{KEY}", StoredKey)
         return derive_key(self.folder, self.task, self._secrets.variant, self.place, self.past)
 
     def answer_problems(self, file: str) -> AnswerProblems:
-        """Of the answer that lies in the workspace now."""
+        """What is wrong with the answer that lies in the workspace now."""
         return self.task.grader.answer_problems(self._reply(self.workspace.answer(self.wipes)), file)
 
     def fail_turn(self, cause: Cause, seconds: float | None = None) -> Path:
@@ -247,7 +247,7 @@ class Run(Generic[P]):
         return seal
 
     def _verdicts(self, seal: Seal, judge_input: Any) -> tuple[str | bytes, str | None, float]:
-        """Also the compiler, and the time spent waiting for the machine.
+        """The verdicts, the compiler's version, and the seconds spent waiting for the machine.
 
         Earlier verdicts serve only for the same files and the same input to the judge.
         """

@@ -81,7 +81,7 @@ class Document(Part):
 
     @classmethod
     def misfit(cls, data: dict[str, Any]) -> tuple[int, int]:
-        """For choosing among kinds: the fixed values that the data contradicts, and the keys that it lacks or adds."""
+        """How badly the data fits: the fixed values that it contradicts, and the keys that it lacks or adds."""
         given = {squashed(key): value for key, value in data.items()}
         fields = {squashed(name): field for name, field in cls.model_fields.items()}
         fixed = {squashed(name): cls.fixed_values(name) for name in cls.model_fields}

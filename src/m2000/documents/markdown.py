@@ -25,7 +25,10 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[str]], aligned: bool 
     right = [heading.endswith(":") for heading in headings]
     head, body = [heading.removesuffix(":") for heading in headings], list(rows)
     widths = [max(map(len, column)) if aligned else 0 for column in zip(head, *body, strict=True)]
-    rule = ["-" * max(width - flush, 3) + ":" * flush for width, flush in zip(widths, right, strict=True)]
+    rule = [
+        "-" * max(width - 1, 3) + ":" if flush else "-" * max(width, 3)
+        for width, flush in zip(widths, right, strict=True)
+    ]
     lines = (
         (
             cell.rjust(width) if flush else cell.ljust(width)

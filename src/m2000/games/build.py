@@ -63,7 +63,10 @@ def cargo_run_at(driver: Driver) -> int | None:
 
 
 def prepare(game: GameFolder, driver: Driver, seconds: float = BUILD_SECONDS, own_binary: bool = False) -> Launch:
-    """With `own_binary`, only a file that this build made in `target/` is played, and without other programs."""
+    """Build the game, and say how to start it.
+
+    With `own_binary`, it must be a file that this build made in `target/`, and it gets no other programs.
+    """
     position = cargo_run_at(driver)
     if position is None:
         require_visible(driver.command, game)
@@ -104,7 +107,10 @@ def require_visible(program: str, game: GameFolder) -> None:
 
 
 def rust_version(game: GameFolder) -> str:
-    """Of the compiler that the game would get. Raises `BenchmarkFault` if this machine cannot give it one."""
+    """The version of the compiler that the game would get.
+
+    Raises `BenchmarkFault` if this machine cannot give it one.
+    """
     for program in ("cargo", "rustc"):
         if not shutil.which(program, path=game.env.get("PATH")):
             raise BenchmarkFault(f"{program} is not installed, and this game needs it")

@@ -10,7 +10,7 @@ T = TypeVar("T")
 
 
 class Dice:
-    """It uses only `random()`, whose sequence is the same in every version of Python."""
+    """A source of draws. It uses only `random()`, whose sequence is the same in every version of Python."""
 
     def __init__(self, variant: Variant, *about: object) -> None:
         self._random = Random(variant.draw(*about) << 64 | variant.draw(*about, "more")).random

@@ -18,7 +18,10 @@ def commitment(salt: str, text: str) -> str:
 
 @dataclass(frozen=True)
 class Variant:
-    """Each choice is a keyed hash of what it is about. So no choice disturbs another, on any version of Python."""
+    """The source of a run's choices.
+
+    Each is a keyed hash of what it is about. So no choice disturbs another, on any version of Python.
+    """
 
     text: str = field(repr=False)
 

@@ -29,8 +29,8 @@ def verdict_of(track: TrackResult, result: LaneResult) -> str:
         return f"{'primary' if track.primary else 'secondary'}, calibration only"
     adjusted = f", adjusted p = {track.adjusted_p:.3g}" if track.adjusted_p not in (None, track.p) else ""
     if not track.primary:
-        return "secondary" + f"{adjusted}, significant" * track.significant
-    return f"primary{adjusted}, {'not ' * (not track.significant)}significant"
+        return f"secondary{adjusted}, significant" if track.significant else "secondary"
+    return f"primary{adjusted}, {'significant' if track.significant else 'not significant'}"
 
 
 def primary_first(result: LaneResult) -> list[TrackResult]:
@@ -68,24 +68,29 @@ def reasons(report: CampaignReport) -> Iterator[str]:
         for reason in pair.reasons:
             affected[reason].append(pair.pair_id)
     for reason, pairs in affected.items():
-        more = f" and {len(pairs) - 5} more" * (len(pairs) > 5)
+        more = f" and {len(pairs) - 5} more" if len(pairs) > 5 else ""
         yield f"{'All pairs' if len(pairs) == len(report.pairs) else ', '.join(pairs[:5]) + more}: {reason}"
 
 
 def _pair_table(report: CampaignReport, most: int | None) -> str:
     rows, primary = [], report.candidates[0].primary
     for pair in report.pairs[:most]:
-        figures = (pair.lanes[side].scores.get(primary.track) if side in pair.lanes else None for side in report.labels)
-        notes = [f"{side} {note}" for side, lane in pair.lanes.items() for note in lane_notes(lane)]
+        figures = (
+            pair.lanes[lane_id].scores.get(primary.track) if lane_id in pair.lanes else None
+            for lane_id in report.labels
+        )
+        notes = [f"{lane_id} {note}" for lane_id, lane in pair.lanes.items() for note in lane_notes(lane)]
         cells = ("-" if figure is None else primary.kind.number(figure) for figure in figures)
         rows.append([pair.pair_id, *cells, "; ".join([pair.status, *notes])])
-    return table(["Pair", *(f"{primary.kind.title} of {side}:" for side in report.labels), "Status"], rows, bool(most))
+    return table(
+        ["Pair", *(f"{primary.kind.title} of {lane_id}:" for lane_id in report.labels), "Status"], rows, bool(most)
+    )
 
 
 def _blocks(report: CampaignReport, safe: Callable[[str], str], most: int | None) -> Iterator[str]:
-    yield "\n".join(f"- Lane {side}: {safe(label)}" for side, label in report.labels.items())
+    yield "\n".join(f"- Lane {lane_id}: {safe(label)}" for lane_id, label in report.labels.items())
     for result in report.candidates:
-        whose = f"Lane {result.lane} against A. " * (len(report.candidates) > 1)
+        whose = f"Lane {result.lane} against A. " if len(report.candidates) > 1 else ""
         yield f"{whose}Rung: {result.rung} ({safe(result.because)})."
         yield f"You may publish: {safe(result.sentence)}"
         yield basis(result)
@@ -116,7 +121,7 @@ def campaign_csv(report: CampaignReport) -> str:
     first = "pair status track label_a label_b score_a score_b difference rung reasons"
     writer.writerow(f"{first} lane failed_phases_a failed_phases_b restarts_a restarts_b".split())
     for result, pair in product(report.candidates, report.pairs):
-        labels = [csv_cell(report.labels[side]) for side in ("A", result.lane)]
+        labels = [csv_cell(report.labels[lane_id]) for lane_id in ("A", result.lane)]
         lanes, status = [pair.lanes.get("A"), pair.lanes.get(result.lane)], pair.by_candidate[result.lane]
         trouble = [getattr(lane, name, None) for name in ("failed_phases", "restarts") for lane in lanes]
         for track in (each.track for each in result.tracks):

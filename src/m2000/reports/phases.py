@@ -51,7 +51,7 @@ class PhaseFiles:
 
     @cached_property
     def steps(self) -> list[ChatStep]:
-        """Of the entrant's own transcript, if it left one."""
+        """The steps of the entrant's own transcript, if it left one."""
         return read_steps(self.content(f"{ARTIFACTS}/{TRAJECTORY}"))
 
     def chat(self) -> list[ChatStep]:
@@ -81,7 +81,9 @@ def _diff(git: Git, old: str, new: str) -> list[str] | None:
     lines = []
     for part in re.split(r"(?m)^(?=diff --git )", patch):
         own = [redact(shorten(line, 200)) for line in part.splitlines()[: MAX_FILE_LINES + 1]]
-        lines += [*own[:MAX_FILE_LINES], *["[more lines of this file are left out]"] * (len(own) > MAX_FILE_LINES)]
+        lines += own[:MAX_FILE_LINES]
+        if len(own) > MAX_FILE_LINES:
+            lines.append("[more lines of this file are left out]")
         if len(lines) > MAX_DIFF_LINES:
             return [*lines, "[the other files are left out]"]
     return lines

@@ -38,7 +38,9 @@ class _Handler(BaseHTTPRequestHandler):
             return self.send_error(403)
         if not path.startswith(server.prefix) or "\0" in path:
             return self.send_error(404)
-        name = path.removeprefix(server.prefix) + "index.html" * path.endswith("/")
+        name = path.removeprefix(server.prefix)
+        if path.endswith("/"):
+            name += "index.html"
         with server.busy:
             try:
                 if name == "index.html":

@@ -3,6 +3,8 @@
 from m2000.conductor.status import Status
 from m2000.documents.scores.usage import dollars
 
+_WIPED = "Context wiped: the old workspace is gone. Change to the new one, start a new chat, and bring nothing along."
+
 
 def status_lines(state: Status, run: str) -> list[str]:
     record, current = state.record, state.record.current
@@ -10,8 +12,10 @@ def status_lines(state: Status, run: str) -> list[str]:
         return [f"Finished: {state.phases} phases. The workspace is gone; the game is in {run}/game.bundle", ""]
     by_hand = record.entrant.by_hand
     if current and state.pulse and state.pulse.is_recent and not current.has_failed:
-        spent = [f"Cost of the earlier tries and phases: {dollars(record.cost_usd)}"] * (record.cost_usd is not None)
-        return [f"Phase {len(record.phases) + 1} of {state.phases}: {current.phase_id}, {state.pulse}", *spent]
+        lines = [f"Phase {len(record.phases) + 1} of {state.phases}: {current.phase_id}, {state.pulse}"]
+        if record.cost_usd is not None:
+            lines.append(f"Cost of the earlier tries and phases: {dollars(record.cost_usd)}")
+        return lines
     remedy = f"`m2000 submit {run}`" if by_hand else "the same `m2000 run`"
     if state.lost:
         phase = f"phase {len(record.phases) + 1} of {state.phases}"
@@ -20,12 +24,11 @@ def status_lines(state: Status, run: str) -> list[str]:
         return [
             f"{len(record.phases)} of {state.phases} phases are done. If no m2000 is at work on it, {remedy} goes on."
         ]
-    wiped = [
-        "Context wiped: the old workspace is gone. Change to the new one, start a new chat, and bring nothing along."
-    ]
+    lines = [f"Phase {len(record.phases) + 1} of {state.phases}: {current.phase_id}"]
+    if state.wiped:
+        lines.append(_WIPED)
     return [
-        f"Phase {len(record.phases) + 1} of {state.phases}: {current.phase_id}",
-        *wiped * state.wiped,
+        *lines,
         f"Workspace: {state.workspace}",
         f"Read {state.workspace}/.m2000/prompt.md and do what it asks. Then: m2000 submit {run}",
     ]

@@ -55,10 +55,12 @@ def finished_runs(subject: Subject) -> list[PlacedRun]:
         return [subject]
     if isinstance(subject, CampaignPlace):
         campaign = (frozen := read_lock(subject.file)).campaign
-        lanes = sorted((run.pair.pair_id, run.side) for run in lane_runs(frozen, subject.store) if run.entry.evidence)
+        lanes = sorted(
+            (run.pair.pair_id, run.lane_id) for run in lane_runs(frozen, subject.store) if run.entry.evidence
+        )
         runs = (
-            PlacedRun.at(f"{p}/{side}", subject.store.place(p, side), campaign.campaign_id, p, side)
-            for p, side in lanes
+            PlacedRun.at(f"{p}/{lane_id}", subject.store.place(p, lane_id), campaign.campaign_id, p, lane_id)
+            for p, lane_id in lanes
         )
         return [run for run in runs if run.folder.path.exists()]
     index, root = subject.read(), subject.root

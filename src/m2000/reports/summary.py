@@ -53,9 +53,8 @@ def run_summary(run: "StoredRun", most: int = MAX_LISTED_OF_A_RUN) -> str:
     result = run.result
     more = [f"  {'Workflow score':<22}{result.workflow_score:6.2f}  the weighted mean of feedback, recovery and stop"]
     if usage := result.usage:
-        more += [
-            f"  {'Usage':<22}{usage.words(run.record.entrant.by_hand)}",
-            *[f"  {'':<22}{usage.restart_words()}"] * bool(usage.restarts),
-        ]
+        more.append(f"  {'Usage':<22}{usage.words(run.record.entrant.by_hand)}")
+        if usage.restarts:
+            more.append(f"  {'':<22}{usage.restart_words()}")
     more += run.task.presenter.summary(result)
     return summary(Scorecard.of(result, result.findings), result.assurance, more, most, why_no_rank(run))

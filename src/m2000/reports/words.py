@@ -69,7 +69,7 @@ def why_no_rank(run: "StoredRun", calibration: bool = False) -> str | None:
 
 
 def spent_words(amount_in: Callable[[str], float | None]) -> str:
-    """In dollars, or else in tokens."""
+    """What was spent, in dollars or else in tokens."""
     cost, tokens = amount_in("dollars"), amount_in("tokens")
     return f"{tokens:,.0f} tokens" if cost is None and tokens is not None else dollars(cost)
 

@@ -27,7 +27,7 @@ class BoardEntry:
 
     @property
     def label(self) -> str:
-        """For charts. An entrant's blocked runs are a line of their own."""
+        """The name in charts. An entrant's blocked runs are a line of their own."""
         return self.first.card.entrant if self.first.card.ranked else f"{self.first.card.entrant} (blocked)"
 
     @cached_property
@@ -56,7 +56,7 @@ class BoardEntry:
     @property
     def status(self) -> str:
         first = self.first
-        words = ["calibration"] * first.calibration
+        words = ["calibration"] if first.calibration else []
         findings = (finding for standing in self.standings for finding in standing.card.findings)
         if codes := dict.fromkeys(finding.code for finding in findings if finding.blocks_rank):
             words.append(f"blocked: {', '.join(codes)}")

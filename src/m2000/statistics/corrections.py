@@ -28,7 +28,7 @@ def least_p(pairs: int, candidates: int) -> float:
 
 
 def look_alphas(looks: Sequence[int], candidates: int, alpha: float) -> list[float]:
-    """They add up to `alpha`. A look that could never succeed gets nothing."""
+    """Each look's share of `alpha`. A look that could never succeed gets nothing."""
     shares = list[float]()
     for index, pairs in enumerate(looks[:-1]):
         left, needed = alpha - sum(shares), least_p(pairs, candidates)

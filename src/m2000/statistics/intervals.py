@@ -14,7 +14,7 @@ class Estimate(NamedTuple):
 
 
 def estimate(values: Sequence[float]) -> Estimate:
-    """With Student's interval."""
+    """The mean, with Student's interval."""
     mean = fmean(values)
     if len(values) < 2:
         return Estimate(1, mean, None)

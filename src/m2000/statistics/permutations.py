@@ -26,7 +26,7 @@ class Permutations:
 
     @property
     def p(self) -> float:
-        """Two-sided."""
+        """The two-sided p-value."""
         rarer = min(int((self._means <= 0).sum()), int((self._means >= 0).sum()))
         return min(1.0, 2 * (1 + rarer) / (1 + len(self._means)))
 

@@ -1,1 +1,1 @@
-"""The machine: files, processes, git, the sandbox, and building and talking to a game."""
+"""The machine: files, processes, git and the sandbox."""

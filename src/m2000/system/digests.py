@@ -34,12 +34,18 @@ def folder_digest(folder: Path) -> str:
 
 @cache
 def code_digest(*folders: str) -> str:
-    """Of the named folders of m2000's own source and data. It keys caches, and is never stored with a result."""
+    """A digest of the named folders of m2000's own source and data.
+
+    It keys caches, and is never stored with a result.
+    """
     return digest(" ".join(folder_digest(PACKAGE / folder) for folder in folders))
 
 
 def file_states(*paths: Path) -> str:
-    """It changes when any file at or below `paths` does. It reads none of them, and holds only on this machine."""
+    """A value that changes when any file at or below `paths` does.
+
+    It reads none of them, and holds only on this machine.
+    """
     states, waiting = [], [os.path.abspath(path) for path in paths]
     while waiting:
         with suppress(OSError):

@@ -81,7 +81,7 @@ def is_inside(path: StrPath, folder: StrPath) -> bool:
 
 
 def write_texts(folder: Path, files: Mapping[str, str]) -> None:
-    """For files that can be written again, so that they need not be written atomically."""
+    """Write files that can be written again, and so need not be written atomically."""
     folder.mkdir(parents=True, exist_ok=True)
     for name, text in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -111,6 +111,6 @@ def protect_from_git(folder: Path, own: Iterable[str] = ("*",)) -> None:
 
 
 def write_quickly(path: Path, content: bytes) -> None:
-    """For a file that is replaced every second. No reader sees half of it, but a power cut may lose it."""
+    """Write a file that is replaced every second. No reader sees half of it, but a power cut may lose it."""
     (draft := path.with_suffix(f".{threading.get_native_id()}.draft")).write_bytes(content)
     draft.replace(path)

@@ -62,7 +62,7 @@ class Git:
         for part in ("objects", "refs/heads", "info"):
             (folder / part).mkdir(parents=True)
         (folder / "HEAD").write_text("ref: refs/heads/main\n")
-        (folder / "config").write_text(_CONFIG + _SHA256 * sha256)
+        (folder / "config").write_text(_CONFIG + _SHA256 if sha256 else _CONFIG)
         (folder / "info/attributes").write_text(_ATTRIBUTES)
         return cls(folder, work_tree)
 

@@ -63,7 +63,7 @@ def settings_files(folder: Path) -> Iterator[Path]:
 
 
 def small_text(file: Path) -> str:
-    """Empty for what is no file, is large, or is a program."""
+    """The file's text. It is empty if the file is missing, large or a program."""
     with suppress(OSError):
         if os.path.isfile(file) and file.stat().st_size <= MAX_FILE_BYTES:
             content = file.read_bytes()
@@ -76,7 +76,10 @@ def is_login_file(name: str) -> bool:
 
 
 def secrets_in(names: Iterable[str], read: Callable[[str], bytes | None]) -> dict[str, str]:
-    """By a placeholder's name. They are the values under a name such as `token`, and the long ones of a login file."""
+    """The secrets in these files, by their placeholders' names.
+
+    They are the values under a name such as `token`, and the long ones of a login file.
+    """
     found = {}
     for name in names:
         text = (read(name) or b"").decode(errors="replace")

@@ -40,7 +40,7 @@ class Launch:
         )
 
     def in_job(self, job: str) -> "Launch":
-        """Marked, through a variable that descendants inherit, so that `stop_job` finds them."""
+        """The launch with the job's mark: a variable that descendants inherit, and by which `stop_job` finds them."""
         return replace(self, env={**self.env, JOB_PREFIX + job: "1"})
 
 

@@ -64,11 +64,11 @@ class Scrubber:
         return content
 
     def log(self, content: bytes) -> str:
-        """Of a stream that may have been cut, in its middle or by a kill. JSON in it stays JSON."""
+        """Scrub a stream that may have been cut, in its middle or by a kill. JSON in it stays JSON."""
         return self._text(self._without_pieces(content).decode(errors="replace"))
 
     def file(self, content: bytes) -> bytes:
-        """What is no text loses only what is known exactly, since a pattern would match in it by accident."""
+        """Scrub a file. A binary one loses only exact secrets, since a pattern would match in it by accident."""
         with suppress(UnicodeDecodeError):
             if b"\0" not in content:
                 return self._text(self._without_pieces(content).decode()).encode()
@@ -120,7 +120,7 @@ class Scrubber:
 
 
 def _forms(secret: str) -> set[bytes]:
-    """As programs print it: plain, in JSON, in JSON inside JSON, in a URL, in base64, and line by line."""
+    """The secret as programs print it: plain, in JSON, in nested JSON, in a URL, in base64, and line by line."""
     plain, escaped = os.fsencode(secret), json.dumps(secret)[1:-1]
     texts = {escaped, json.dumps(escaped)[1:-1], escaped.replace("/", "\\/"), quote(plain, safe="")}
     lines = (line.strip() for line in plain.splitlines() if len(line.strip()) >= 32)

@@ -12,7 +12,10 @@ SandboxOption = Annotated[bool, typer.Option("--sandbox/--no-sandbox", help="Con
 
 
 def sandbox_if_present(wanted: bool) -> bool:
-    """For a game that the operator has been running unconfined anyway: their own, or one that is played by hand."""
+    """Warn and go on without a sandbox.
+
+    This is for games that ran unconfined anyway: the operator's, or those by hand.
+    """
     if wanted and (reason := why_missing()):
         note(f"warning: going on without a sandbox: {reason}.")
         return False

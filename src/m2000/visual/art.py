@@ -138,7 +138,7 @@ def _monster(pen: Pen, mode: str, stride: int) -> None:
     fur, dark = "#7d62b8", "#4a3680"
     pen.oval(SHADE, 53, 89, 32, 6)
     for side in (-1, 1):
-        lift = 5 * (side == stride)
+        lift = 5 if side == stride else 0
         pen.stroke(dark, 12, 50 + 11 * side, 70, 50 + 14 * side, 85 - lift)
         hand = {"chasing": (40, 18 + lift), "eating": (27, 58), "fleeing": (36, 62 - lift)}[mode]
         pen.stroke(dark, 10, 50 + 20 * side, 42, 50 + hand[0] * side, hand[1])

@@ -61,7 +61,7 @@ class Camera:
         return min(max(x, self.left + half), self.right - half)
 
     def cell(self, x: float, y: float) -> tuple[int, int]:
-        """Equal for two sightings of one obstacle, unless rounding puts them a pixel or two apart."""
+        """An obstacle's place. Two sightings give the same, unless rounding puts them a pixel or two apart."""
         return round(bounded(x) * self.across / 2), round(y * self.down / 2)
 
     def project(self, aside: float, ahead: float) -> tuple[int, int]:
@@ -70,7 +70,10 @@ class Camera:
 
 
 def _unit(obstacles: Sequence[Figure]) -> float:
-    """From the obstacles' widths. Without them, a slope of hundreds of units is taken to be in pixels."""
+    """The size of a unit, from the obstacles' widths.
+
+    Without them, a slope of hundreds of units is taken to be in pixels.
+    """
     ratios = [bounded(o.width) / usual_width(o.kind) for o in obstacles if o.width and o.width > 1e-3]
     xs = [bounded(obstacle.x) for obstacle in obstacles] or [0]
     return max(median(ratios) if ratios else 1, (max(xs) - min(xs)) / (8 * _ACROSS))

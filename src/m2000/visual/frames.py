@@ -88,7 +88,7 @@ def _actors(draw: ImageDraw.ImageDraw, played: Playthrough, shot: Shot, camera: 
     if skier.kind == "airborne":
         draw.ellipse((column - 11, row - 3, column + 11, row + 4), TRACK)
     lean = (skier.x > before.x) - (skier.x < before.x) if skier.kind == "skiing" else 0
-    figures = [Placed(row, column, sprite(skier.kind, _SKIER, lean), 16 * (skier.kind == "airborne"))]
+    figures = [Placed(row, column, sprite(skier.kind, _SKIER, lean), 16 if skier.kind == "airborne" else 0)]
     if monster:
         column, row = camera.project(monster.x - centre, monster.y - skier.y)
         stride = 1 - 2 * (shot.step // 2 % 2)

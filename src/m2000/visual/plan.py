@@ -45,7 +45,7 @@ class CapturePlan(Part):
 
 
 class Diagnostics(Part):
-    """Of one seed's frames. They are never scores."""
+    """Figures about one seed's frames. They are never scores."""
 
     seed: int
     objects_per_frame: float

@@ -33,18 +33,20 @@ def choose_rung(grounds: Grounds, name: str) -> Claim:
     tracks, runs, planned, rules = grounds
     if not runs:
         return Claim("calibration only", "no pair is valid")
-    mechanical = next(track for track in tracks if track.track == "mechanical")
+    artifact = next(track for track in tracks if track.track == "mechanical")
     primary = next(track for track in tracks if track.primary)
-    if 2 * mechanical.losses > len(runs):
-        return Claim("no support", f"{name} is mechanically worse in most pairs")
+    on_primary = f"the primary track, {primary.kind.name}"
+    if 2 * artifact.losses > len(runs):
+        return Claim("no support", f"{name} is worse on artifact quality in most pairs")
     # Among four tracks, another one's lead is a signal. Among thirteen, chance would nearly always give one.
     counted_tracks = tracks if rules.test == "sign" and primary.leaning != "worse" else [primary]
     if all(track.leaning != "better" for track in counted_tracks):
-        which = "no track" if len(counted_tracks) > 1 else f"the primary track, {primary.track}"
-        return Claim("no support", f"{name} is {'not ' * (len(counted_tracks) == 1)}better on {which}")
+        if len(counted_tracks) > 1:
+            return Claim("no support", f"{name} is better on no track")
+        return Claim("no support", f"{name} is not better on {on_primary}")
     if primary.leaning != "better" or not primary.significant:
-        return Claim("directional signal", f"{name} is not significantly better on the primary track, {primary.track}")
-    if against := [track.track for track in tracks if track.leaning == "worse" and _speaks_against(track, rules)]:
+        return Claim("directional signal", f"{name} is not significantly better on {on_primary}")
+    if against := [track.kind.name for track in tracks if track.leaning == "worse" and _speaks_against(track, rules)]:
         return Claim("directional signal", f"the tracks disagree: {name} is worse on {' and '.join(against)}")
     if 2 * sum(not own.ranked for _, own in runs) > len(runs):
         return Claim("directional signal", f"most of {name}'s runs are blocked from ranking")
@@ -55,12 +57,12 @@ def choose_rung(grounds: Grounds, name: str) -> Claim:
     if (valid := len(primary.differences)) < planned:
         # Otherwise one could stop at a lucky moment, or spoil the pairs that the candidate lost.
         return Claim("directional signal", f"only {valid} of the {planned} frozen pairs are valid")
-    also = ", and not mechanically worse" * (primary is not mechanical)
-    return Claim("repeatable support", f"{name} is significantly better on {primary.track}{also}")
+    also = "" if primary is artifact else ", and not worse on artifact quality"
+    return Claim("repeatable support", f"{name} is significantly better on {primary.kind.name}{also}")
 
 
 def _was_mostly_idle(run: LaneOutcome) -> bool:
-    """Nothing tells such a run from one whose provider was down."""
+    """Whether the run did nothing in most phases, as it would if its provider were down."""
     return run.idle_phases > 0 and 2 * (run.idle_phases + run.crashed_phases) > run.phases
 
 

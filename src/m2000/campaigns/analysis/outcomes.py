@@ -10,7 +10,7 @@ from typing import NamedTuple
 from m2000.campaigns.formats.campaign import Pair
 from m2000.campaigns.formats.lock import LaneEntry
 from m2000.campaigns.formats.report import LaneOutcome, PairOutcome, PairStatus
-from m2000.campaigns.formats.shared import Side
+from m2000.campaigns.formats.shared import LaneId
 from m2000.campaigns.formats.tracks import TRACK_KINDS
 from m2000.campaigns.stored.parity import FinishedRun, breaches, evidence_faults
 from m2000.campaigns.stored.store import Store, evidence_digest
@@ -25,10 +25,10 @@ from m2000.documents.problems import InputError
 
 
 class Terms(NamedTuple):
-    """What holds for all pairs. `excused` are faults that a receipt may name, and that are none."""
+    """What holds for all pairs of a campaign. `excused` are faults that a receipt may name, and that are none."""
 
     lock: str
-    sides: Sequence[Side]
+    lane_ids: Sequence[LaneId]
     drift: Sequence[str]
     excused: Sequence[str]
 
@@ -43,17 +43,17 @@ def worst(statuses: Iterable[PairStatus]) -> PairStatus:
 
 
 def _outcome(store: Store, terms: Terms, pair: Pair) -> PairOutcome:
-    lock, sides, drift, excused = terms
+    lock, lane_ids, drift, excused = terms
     receipt, shared = store.receipt(pair.pair_id), list(drift)
-    runs, lanes, own, unfinished = dict[Side, FinishedRun](), dict[Side, LaneOutcome](), {}, set[Side]()
+    runs, lanes, own, unfinished = dict[LaneId, FinishedRun](), dict[LaneId, LaneOutcome](), {}, set[LaneId]()
     if receipt and receipt.lock != lock:
         shared.append("the campaign was frozen again after this pair began")
-    for side in sides:
-        entry, folder = receipt.lanes.get(side) if receipt else None, store.run(pair.pair_id, side)
+    for lane_id in lane_ids:
+        entry, folder = receipt.lanes.get(lane_id) if receipt else None, store.run(pair.pair_id, lane_id)
         faults = [fault for fault in entry.faults if fault not in excused] if entry else []
         if not os.path.exists(folder.path):
-            unfinished |= set() if entry and entry.evidence else {side}
-            faults += ["its run was deleted, and one side cannot be run again"] if entry and entry.evidence else []
+            unfinished |= set() if entry and entry.evidence else {lane_id}
+            faults += ["its run was deleted, and one lane cannot be run again"] if entry and entry.evidence else []
         elif not (entry and entry.evidence):
             faults.append("its run has no receipt, so this campaign did not conduct it")
         else:
@@ -61,16 +61,18 @@ def _outcome(store: Store, terms: Terms, pair: Pair) -> PairOutcome:
                 _refuse_if_damaged(folder)
                 faults += evidence_faults(folder) or ["its run was replaced or edited after it finished"]
             if run := _finished(folder, intact):
-                runs[side], lanes[side] = run, _lane(run, entry, spent_by_unit(folder, run.record))
-                faults += ["its entrant is a script"] * run.record.entrant.scripted
-                faults += ["its variant is not the pair's"] * (run.record.variant.text != pair.variant)
-        own[side] = [f"lane {side}: {fault}" for fault in dict.fromkeys(faults)]
-    statuses: dict[Side, PairStatus] = {}
-    for side in sides[1:]:
-        both = "A" in runs and side in runs
-        own[side] += breaches(runs["A"], runs[side]) if both else ()
-        counts = both and not (shared or own["A"] or own[side])
-        statuses[side] = "unfinished" if unfinished & {"A", side} else "valid" if counts else "calibration"
+                runs[lane_id], lanes[lane_id] = run, _lane(run, entry, spent_by_unit(folder, run.record))
+                if run.record.entrant.scripted:
+                    faults.append("its entrant is a script")
+                if run.record.variant.text != pair.variant:
+                    faults.append("its variant is not the pair's")
+        own[lane_id] = [f"lane {lane_id}: {fault}" for fault in dict.fromkeys(faults)]
+    statuses: dict[LaneId, PairStatus] = {}
+    for lane_id in lane_ids[1:]:
+        both = "A" in runs and lane_id in runs
+        own[lane_id] += breaches(runs["A"], runs[lane_id]) if both else ()
+        counts = both and not (shared or own["A"] or own[lane_id])
+        statuses[lane_id] = "unfinished" if unfinished & {"A", lane_id} else "valid" if counts else "calibration"
     reasons = list(dict.fromkeys(chain(shared, *own.values())))
     status = worst(statuses.values())
     return PairOutcome(pair_id=pair.pair_id, status=status, reasons=reasons, lanes=lanes, by_candidate=statuses)
@@ -86,7 +88,7 @@ def _refuse_if_damaged(folder: RunFolder) -> None:
 
 
 def _finished(folder: RunFolder, intact: bool) -> FinishedRun | None:
-    """Files that are as the benchmark wrote them need none of the loader's care, which is most of its time."""
+    """The finished run. `intact` files are as the benchmark wrote them, so they are read without the slow checks."""
     try:
         if not intact:
             run = load_run(folder)
@@ -133,7 +135,7 @@ def _lane(run: FinishedRun, entry: LaneEntry, spent: Mapping[str, float]) -> Lan
 
 
 def _idle_phases(record: CheckedRecord) -> int:
-    """An entrant whose provider refuses it may do nothing, and still exit with 0.
+    """Count the phases in which the entrant did nothing. One whose provider refuses it may still exit with 0.
 
     In a task without answers, leaving the game alone can be right. There only a run without any change is idle.
     """

@@ -14,9 +14,10 @@ from m2000.campaigns.analysis.tracks import Look, compare, counted_pairs, differ
 from m2000.campaigns.formats.campaign import Campaign
 from m2000.campaigns.formats.lock import Lock
 from m2000.campaigns.formats.report import CampaignReport, LaneResult, PairOutcome, PairStatus, Rung
-from m2000.campaigns.formats.shared import Side
+from m2000.campaigns.formats.shared import LaneId
 from m2000.campaigns.formats.tracks import Track
-from m2000.campaigns.planning.inputs import Inputs, faults_of_logs
+from m2000.campaigns.planning.drift import drift_from, faults_of_logs
+from m2000.campaigns.planning.inputs import Inputs
 from m2000.campaigns.planning.lock import FrozenCampaign, read_lock
 from m2000.campaigns.stored.store import Store
 from m2000.conductor.stored.effort import TIME_BY_HAND
@@ -39,11 +40,12 @@ def campaign_report(file: Path, store: Store) -> CampaignReport:
     pairs, rules = outcomes(frozen, store, drift), campaign.decision_rules
     marks = BlindReview(frozen, store).marks() if campaign.visual_track.enabled else VisualMarks({}, "")
     pairs = [_with_marks(pair, marks) for pair in pairs]
-    looks = take_looks(rules, campaign.sides[1:], pairs)
+    looks = take_looks(rules, campaign.lane_ids[1:], pairs)
     pairs = [_within(pair, number, looks) for number, pair in enumerate(pairs, start=1)]
-    labels = {side: redact(campaign.lane(side).label) for side in campaign.sides}
+    labels = {lane_id: redact(campaign.lane(lane_id).label) for lane_id in campaign.lane_ids}
     results = [
-        _result(campaign, side, look, pairs[: look.pairs], labels, marks.note, caveats) for side, look in looks.items()
+        _result(campaign, lane_id, look, pairs[: look.pairs], labels, marks.note, caveats)
+        for lane_id, look in looks.items()
     ]
     best = max(results, key=lambda result: get_args(Rung).index(result.rung))
     return CampaignReport(
@@ -66,57 +68,62 @@ def campaign_report(file: Path, store: Store) -> CampaignReport:
 
 
 def outcomes(frozen: FrozenCampaign, store: Store, drift: Sequence[str] = ()) -> list[PairOutcome]:
-    terms = Terms(frozen.digest, frozen.campaign.sides, drift, faults_of_logs(frozen.campaign))
+    terms = Terms(frozen.digest, frozen.campaign.lane_ids, drift, faults_of_logs(frozen.campaign))
     pairs, examine = frozen.campaign.pairs, partial(pair_outcomes, store, terms)
     chunks = [pairs[start : start + CHUNK] for start in range(0, len(pairs), CHUNK)]
     return list(chain.from_iterable(ordered_map(examine, chunks) if len(chunks) > 1 else map(examine, chunks)))
 
 
-def _within(pair: PairOutcome, number: int, looks: Mapping[Side, Look]) -> PairOutcome:
-    statuses: dict[Side, PairStatus] = {
-        side: "not needed" if look.decided and number > look.pairs else pair.by_candidate[side]
-        for side, look in looks.items()
+def _within(pair: PairOutcome, number: int, looks: Mapping[LaneId, Look]) -> PairOutcome:
+    statuses: dict[LaneId, PairStatus] = {
+        lane_id: "not needed" if look.decided and number > look.pairs else pair.by_candidate[lane_id]
+        for lane_id, look in looks.items()
     }
     return pair.model_copy(update={"by_candidate": statuses, "status": worst(statuses.values())})
 
 
 def _result(
     campaign: Campaign,
-    side: Side,
+    lane_id: LaneId,
     look: Look,
     pairs: Sequence[PairOutcome],
-    labels: Mapping[Side, str],
+    labels: Mapping[LaneId, str],
     visual: str,
     shared_caveats: Sequence[str],
 ) -> LaneResult:
-    valid, rules, tracks = [pair for pair in pairs if pair.by_candidate[side] == "valid"], campaign.decision_rules, []
+    valid, rules, tracks = (
+        [pair for pair in pairs if pair.by_candidate[lane_id] == "valid"],
+        campaign.decision_rules,
+        [],
+    )
     for name in campaign.tracks:
-        track = compare(name, differences(pairs, side, name), rules, look, len(campaign.tracks))
-        note = visual if name == "visual" else _track_note(name, counted_pairs(pairs, side), side)
+        track = compare(name, differences(pairs, lane_id, name), rules, look, len(campaign.tracks))
+        note = visual if name == "visual" else _track_note(name, counted_pairs(pairs, lane_id), lane_id)
         tracks.append(track.model_copy(update={"note": note, "significant": track.significant and bool(valid)}))
-    grounds = Grounds(tracks, [(pair.lanes["A"], pair.lanes[side]) for pair in valid], look.pairs, rules)
-    claim, both = choose_rung(grounds, side), cast(list[Side], ["A", side])
+    grounds = Grounds(tracks, [(pair.lanes["A"], pair.lanes[lane_id]) for pair in valid], look.pairs, rules)
+    claim, both = choose_rung(grounds, lane_id), cast(list[LaneId], ["A", lane_id])
     if not valid:
         first = next((reason for pair in pairs for reason in pair.reasons), None)
         claim = Claim(claim.rung, f"{claim.because}; {first}" if first else _UNFINISHED)
     runs = {each: [pair.lanes[each] for pair in pairs if each in pair.lanes] for each in both}
     failed = [words for each in both for words in failures(labels[each], runs[each])]
-    unconfined = [each for each in both if not all(pair.lanes[each].confined for pair in valid)]
-    who = "the entrants" if len(unconfined) == 2 else f'"{labels[unconfined[0]]}"' if unconfined else ""
-    caveats = [*failed, *[f"{who} ran without a sandbox, and so could have read the key"] * bool(who)]
-    caveats += shared_caveats if valid else ()
-    if len(campaign.sides) > 2:
-        caveats.append(f"one of {len(campaign.sides) - 1} candidates")
+    caveats = list(failed)
+    if unconfined := [each for each in both if not all(pair.lanes[each].confined for pair in valid)]:
+        who = "the entrants" if len(unconfined) == 2 else f'"{labels[unconfined[0]]}"'
+        caveats.append(f"{who} ran without a sandbox, and so could have read the key")
+    if valid:
+        caveats += shared_caveats
+    if len(campaign.lane_ids) > 2:
+        caveats.append(f"one of {len(campaign.lane_ids) - 1} candidates")
     if 0 < len(valid) < look.pairs or (valid and look.pairs < len(campaign.pairs)):
-        caveats.append(
-            f"{len(campaign.pairs)} pairs were frozen"
-            + ", and a declared look ended it" * look.decided * (look.pairs < len(campaign.pairs))
-        )
+        frozen = f"{len(campaign.pairs)} pairs were frozen"
+        ended_early = look.decided and look.pairs < len(campaign.pairs)
+        caveats.append(f"{frozen}, and a declared look ended it" if ended_early else frozen)
     words = sentence(
-        choose_rung(grounds, f'"{labels[side]}"'), grounds, campaign.scenario, labels["A"], labels[side], caveats
+        choose_rung(grounds, f'"{labels[lane_id]}"'), grounds, campaign.scenario, labels["A"], labels[lane_id], caveats
     )
     return LaneResult(
-        lane=side,
+        lane=lane_id,
         pairs=look.pairs,
         valid=len(valid),
         alpha=look.alpha,
@@ -128,9 +135,9 @@ def _result(
     )
 
 
-def _track_note(track: Track, pairs: Sequence[PairOutcome], side: Side) -> str:
+def _track_note(track: Track, pairs: Sequence[PairOutcome], lane_id: LaneId) -> str:
     """Why the track has no result, or what limits it."""
-    both: tuple[Side, Side] = ("A", side)
+    both: tuple[LaneId, LaneId] = ("A", lane_id)
     runs = {f"{pair.pair_id} lane {each}": pair.lanes[each] for pair in pairs for each in both}
     lacking = [name for name, run in runs.items() if track not in run.scores]
     if not runs:
@@ -154,7 +161,7 @@ def _examine_inputs(file: Path, lock: Lock) -> tuple[list[str], list[str]]:
         subject = problem.field or Path(problem.file).name
         return [f"a frozen input can no longer be read: {subject} {problem.message}"], []
     caveat = "the scenario is for trying a set-up, and is no contender scenario"
-    return inputs.drift(lock, elsewhere=True), [caveat] * (not inputs.scenario.contender)
+    return drift_from(lock, inputs, elsewhere=True), [] if inputs.scenario.contender else [caveat]
 
 
 def _with_marks(pair: PairOutcome, marks: VisualMarks) -> PairOutcome:

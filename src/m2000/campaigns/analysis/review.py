@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from m2000.campaigns.formats.report import Remark
 from m2000.campaigns.formats.review import Label, LabelMap, LaneOfX, Review
-from m2000.campaigns.formats.shared import SIDES, Side
+from m2000.campaigns.formats.shared import FIRST_LANES, LaneId
 from m2000.campaigns.planning.lock import FrozenCampaign
 from m2000.campaigns.stored.store import Store
 from m2000.conductor.captures import package_of
@@ -34,14 +34,14 @@ class BlindPair(NamedTuple):
 
     name: str
     pair_id: str
-    x: Side
+    x: LaneId
     runs: dict[Label, RunFolder]
 
 
 class VisualMarks(NamedTuple):
     """The mean rubric total of each pair's lanes, or none and the reason in `note`."""
 
-    scores: dict[str, dict[Side, float]]
+    scores: dict[str, dict[LaneId, float]]
     note: str
     remarks: Sequence[Remark] = ()
 
@@ -61,7 +61,7 @@ class BlindReview:
 
     @property
     def sheet(self) -> str:
-        """It commits to the label map without giving it away."""
+        """The review page's id. It commits to the label map without giving it away."""
         return commitment(self._secret, self.lock.digest)
 
     def showings(self) -> list[BlindPair]:
@@ -71,7 +71,7 @@ class BlindReview:
             raise InputError(blocks)
         chance, showings = Variant(self._secret), []
         for pair in (pair.pair_id for pair in self.lock.campaign.pairs):
-            x, y = chance.shuffled(SIDES, "sides", pair)
+            x, y = chance.shuffled(FIRST_LANES, "sides", pair)
             runs: dict[Label, RunFolder] = {"X": self.store.run(pair, x), "Y": self.store.run(pair, y)}
             showings.append(BlindPair(f"{chance.draw('name', pair):016x}", pair, x, runs))
         return sorted(showings, key=lambda showing: showing.name)
@@ -124,11 +124,12 @@ class BlindReview:
             or any(review.sheet != self.sheet or {pair.pair for pair in review.pairs} != set(due) for review in reviews)
         ):
             return VisualMarks({}, "blocked: the reviews or the label map changed after the seal")
-        totals, preferred = dict[str, dict[Side, list[int]]](), Counter[str]()
+        totals, preferred = dict[str, dict[LaneId, list[int]]](), Counter[str]()
         remarks = []
         for reviewer, pair in ((review.reviewer, pair) for review in reviews for pair in review.pairs):
             x = due[pair.pair].x
-            y, lanes = SIDES[x == "A"], totals.setdefault(due[pair.pair].pair_id, {"A": [], "B": []})
+            y: LaneId = "B" if x == "A" else "A"
+            lanes = totals.setdefault(due[pair.pair].pair_id, {"A": [], "B": []})
             lanes[x].append(pair.x.total)
             lanes[y].append(pair.y.total)
             preferred[(liked := {"X": x, "Y": y}.get(pair.preference)) or "neither"] += 1
@@ -151,14 +152,14 @@ class BlindReview:
     def _blocks(self) -> Iterator[str]:
         """One lane without pictures blocks the whole track: leaving its pair out would flatter that lane."""
         plan, renderers = self.lock.campaign.visual_track.plan, set()
-        for pair, side in ((pair.pair_id, side) for pair in self.lock.campaign.pairs for side in SIDES):
-            package = package_of(run := self.store.run(pair, side))
+        for pair, lane_id in ((pair.pair_id, lane_id) for pair in self.lock.campaign.pairs for lane_id in FIRST_LANES):
+            package = package_of(run := self.store.run(pair, lane_id))
             if not run.path.exists():
-                yield f"{pair} lane {side}: it has no run yet; see `m2000 campaign run`"
+                yield f"{pair} lane {lane_id}: it has no run yet; see `m2000 campaign run`"
             elif not isinstance(package, Capture):
-                yield f"{pair} lane {side}: {package}"
+                yield f"{pair} lane {lane_id}: {package}"
             elif package.plan != plan or package.commit != run.finished_record().phases[-1].seal.commit:
-                yield f"{pair} lane {side}: its capture has other seeds, windows or another commit"
+                yield f"{pair} lane {lane_id}: its capture has other seeds, windows or another commit"
             else:
                 renderers.add(package.renderer)
         if len(renderers) > 1:

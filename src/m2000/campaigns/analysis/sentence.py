@@ -27,7 +27,7 @@ def figures(track: TrackResult) -> str:
         words += " (the same in every pair)"
     elif track.interval:
         words += f" ({percent(track.level)} interval {' to '.join(kind.number(end, True) for end in track.interval)})"
-    losses = f"{track.losses} loss{'es' * (track.losses != 1)}"
+    losses = "1 loss" if track.losses == 1 else f"{track.losses} losses"
     return f"{words}, {counted(track.wins, 'win')}, {counted(track.ties, 'tie')} and {losses}"
 
 
@@ -36,32 +36,39 @@ def percent(level: float) -> str:
 
 
 def sentence(claim: Claim, grounds: Grounds, scenario: str, a: str, b: str, caveats: Sequence[str]) -> str:
-    added = f" ({'; '.join(caveats)})" * bool(caveats)
+    added = f" ({'; '.join(caveats)})" if caveats else ""
     if claim.rung == "calibration only":
         return f'This campaign is calibration only: it supports no claim about "{b}" or "{a}"{added}.'
     primary = next(track for track in grounds.tracks if track.primary)
     setting = f"In {counted(len(grounds.runs), 'paired run')} of the 2000m v2 scenario {scenario}"
-    ahead = " and ".join(track.track for track in grounds.tracks if track.leaning == "better")
-    why = f", because {claim.because}"
-    ending = {
-        "no support": f'we found no support for "{b}" doing better than "{a}"' + why * (primary.leaning == "better"),
-        "directional signal": "this is a directional signal, not a proven effect" + why * primary.significant
-        if primary.leaning == "better"
-        else f"its lead on the secondary {ahead} scores is a directional signal, not a proven effect",
-        "repeatable support": "it was not mechanically worse" * (primary.track != "mechanical"),
-    }[claim.rung]
+    ending = _conclusion(claim, grounds.tracks, primary, a, b)
     lead = _on_the_primary_track(primary, a, b, grounds.rules.test == "sign")
     return f"{setting}, {'; '.join(filter(None, (lead, ending)))}{added}."
 
 
+def _conclusion(claim: Claim, tracks: Sequence[TrackResult], primary: TrackResult, a: str, b: str) -> str:
+    """The reason is given only where the primary track's figures would suggest a higher rung."""
+    if claim.rung == "repeatable support":
+        return "" if primary.track == "mechanical" else "it was not worse on artifact quality"
+    if claim.rung == "no support":
+        words = f'we found no support for "{b}" doing better than "{a}"'
+        return f"{words}, because {claim.because}" if primary.leaning == "better" else words
+    signal = "is a directional signal, not a proven effect"
+    if primary.leaning != "better":
+        ahead = " and ".join(track.kind.name for track in tracks if track.leaning == "better")
+        return f"its lead on the secondary {ahead} scores {signal}"
+    return f"this {signal}, because {claim.because}" if primary.significant else f"this {signal}"
+
+
 def _on_the_primary_track(primary: TrackResult, a: str, b: str, by_signs: bool) -> str:
-    track = f"the predeclared {primary.track} track"
+    track = f"the predeclared {primary.kind.name} track"
     if primary.mean is None:
         return f"{track} has no result ({primary.note})"
     is_clear = primary.significant and primary.leaning != "level"
     relation = {"better": "was ahead of", "worse": "was behind", "level": "was about level with"}[primary.leaning]
     relation = f"did significantly {primary.leaning} than" if is_clear else relation
     shown = primary.model_copy(update={"interval": None}) if by_signs else primary  # Student's is not the test's own
-    p = f"{'adjusted ' * (primary.adjusted_p != primary.p)}p = {primary.adjusted_p:.2g}"
-    note = f" ({primary.note})" * bool(primary.note)
-    return f'"{b}" {relation} "{a}" on {track}{note}: {figures(shown)}, {p}' + ", not significant" * (not is_clear)
+    p = "p" if primary.adjusted_p == primary.p else "adjusted p"
+    note = f" ({primary.note})" if primary.note else ""
+    words = f'"{b}" {relation} "{a}" on {track}{note}: {figures(shown)}, {p} = {primary.adjusted_p:.2g}'
+    return words if is_clear else f"{words}, not significant"

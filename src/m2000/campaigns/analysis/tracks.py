@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from m2000.campaigns.formats.campaign import DecisionRules
 from m2000.campaigns.formats.report import PairOutcome, TrackResult
-from m2000.campaigns.formats.shared import Side
+from m2000.campaigns.formats.shared import LaneId
 from m2000.campaigns.formats.tracks import TRACK_KINDS, Track
 from m2000.statistics.corrections import holm, look_alphas, sign_test
 from m2000.statistics.intervals import estimate
@@ -24,33 +24,36 @@ class Look(NamedTuple):
     decided: bool
 
 
-def counted_pairs(pairs: Sequence[PairOutcome], side: Side) -> list[PairOutcome]:
+def counted_pairs(pairs: Sequence[PairOutcome], lane_id: LaneId) -> list[PairOutcome]:
     """The valid pairs, or the calibration pairs if none is valid."""
-    valid = [pair for pair in pairs if pair.by_candidate[side] == "valid"]
-    return valid or [pair for pair in pairs if "A" in pair.lanes and side in pair.lanes]
+    valid = [pair for pair in pairs if pair.by_candidate[lane_id] == "valid"]
+    return valid or [pair for pair in pairs if "A" in pair.lanes and lane_id in pair.lanes]
 
 
-def differences(pairs: Sequence[PairOutcome], side: Side, track: Track) -> dict[str, float]:
-    """There are none if one run lacks the figure. The run that did not report its cost may be the dearest."""
-    found = {pair.pair_id: pair.difference(track, side) for pair in counted_pairs(pairs, side)}
+def differences(pairs: Sequence[PairOutcome], lane_id: LaneId, track: Track) -> dict[str, float]:
+    """The candidate's figure minus the baseline's, by pair.
+
+    There are none if one run lacks the figure. The run that did not report its cost may be the dearest.
+    """
+    found = {pair.pair_id: pair.difference(track, lane_id) for pair in counted_pairs(pairs, lane_id)}
     known = {pair: difference for pair, difference in found.items() if difference is not None}
     return known if len(known) == len(found) else {}
 
 
-def take_looks(rules: DecisionRules, candidates: Sequence[Side], pairs: Sequence[PairOutcome]) -> dict[Side, Look]:
+def take_looks(rules: DecisionRules, candidates: Sequence[LaneId], pairs: Sequence[PairOutcome]) -> dict[LaneId, Look]:
     """A candidate that is decided at one look runs no further, and Holm's rule goes on among the others."""
-    looks, found, waiting = sorted({*rules.looks, len(pairs)}), dict[Side, Look](), list(candidates)
+    looks, found, waiting = sorted({*rules.looks, len(pairs)}), dict[LaneId, Look](), list(candidates)
     for count, alpha in zip(looks, look_alphas(looks, len(candidates), rules.alpha), strict=True):
         seen = pairs[:count]
-        reached = all(pair.by_candidate[side] != "unfinished" for pair in seen for side in waiting)
-        values = [list(differences(seen, side, rules.primary_track).values()) for side in waiting]
-        for side, own, p in zip(waiting, values, holm([Permutations(each).p for each in values]), strict=True):
+        reached = all(pair.by_candidate[lane_id] != "unfinished" for pair in seen for lane_id in waiting)
+        values = [list(differences(seen, lane_id, rules.primary_track).values()) for lane_id in waiting]
+        for lane_id, own, p in zip(waiting, values, holm([Permutations(each).p for each in values]), strict=True):
             significant = reached and p <= alpha + 1e-12 and _leaning(rules.primary_track, own, rules) != "level"
-            whole = len(own) == count and all(pair.by_candidate[side] == "valid" for pair in seen)
-            found[side] = Look(
+            whole = len(own) == count and all(pair.by_candidate[lane_id] == "valid" for pair in seen)
+            found[lane_id] = Look(
                 count, alpha, p, significant, reached and (count == len(pairs) or (significant and whole))
             )
-        if not reached or not (waiting := [side for side in waiting if not found[side].decided]):
+        if not reached or not (waiting := [lane_id for lane_id in waiting if not found[lane_id].decided]):
             break
     return found
 
@@ -79,7 +82,7 @@ def compare(track: Track, by_pair: Mapping[str, float], rules: DecisionRules, lo
 
 
 def _tie_margin(track: Track, rules: DecisionRules) -> float:
-    return rules.tie_margin * (TRACK_KINDS[track].unit == "points")
+    return rules.tie_margin if TRACK_KINDS[track].unit == "points" else 0.0
 
 
 def _leaning(track: Track, values: Sequence[float], rules: DecisionRules) -> str:
@@ -88,7 +91,7 @@ def _leaning(track: Track, values: Sequence[float], rules: DecisionRules) -> str
 
 
 def _by_sign_test(counts: TrackResult, alpha: float, tracks: int) -> TrackResult:
-    """With Bonferroni's correction for the tracks, and Student's interval."""
+    """The track's result by the sign test, with Bonferroni's correction for the tracks and Student's interval."""
     p, interval = sign_test(counts.wins, counts.losses), estimate(list(counts.differences.values())).interval
     agree = (counts.wins - counts.losses) * (counts.mean or 0) > 0
     found = {

@@ -18,9 +18,10 @@ _IN_EVERY_REPORT = ("lock", "labels", "rung", "tracks", "pairs")
 _TRACK_WORDS = {"__all__": {"note"}}
 _WORDS: dict[str, Any] = {
     "sentence": True,
+    "because": True,
     "tracks": _TRACK_WORDS,
     "pairs": {"__all__": {"reasons"}},
-    "candidates": {"__all__": {"sentence": True, "failures": True, "tracks": _TRACK_WORDS}},
+    "candidates": {"__all__": {"sentence": True, "because": True, "failures": True, "tracks": _TRACK_WORDS}},
 }
 
 
@@ -33,7 +34,7 @@ class ReportCheck(NamedTuple):
 
 
 def check_report(file: Path, store: Store) -> ReportCheck:
-    """Runs may be handed on without their campaign, and then there is nothing to work out."""
+    """Work the report out again, and compare. Runs that were handed on without their campaign have none."""
     if not lock_path(file).exists():
         return ReportCheck(None, False, [])
     try:

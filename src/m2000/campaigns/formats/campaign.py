@@ -12,8 +12,8 @@ from m2000.campaigns.formats.shared import (
     BaseCampaign,
     BasePair,
     FreezeRules,
+    LaneId,
     ReviewPromises,
-    Side,
     lane_faults,
 )
 from m2000.campaigns.formats.tracks import FIRST_TRACKS, TRACK_KINDS, Track
@@ -40,7 +40,7 @@ class Controls(Part):
 
 
 class Lane(Part):
-    lane_id: Side
+    lane_id: LaneId
     label: Annotated[str, Field(pattern=r"\S", max_length=200)]
     role: Role
     enabled: bool
@@ -65,7 +65,7 @@ class Lane(Part):
 class Pair(BasePair):
     """`taskSeed`, as text, is the variant of both runs. Keep it from the entrants."""
 
-    enabled_lanes: Annotated[list[Side], Field(min_length=2, max_length=8)]
+    enabled_lanes: Annotated[list[LaneId], Field(min_length=2, max_length=8)]
     notes: str = ""
 
     @property
@@ -110,8 +110,8 @@ class Campaign(BaseCampaign):
         default=None, description="Under this name, the machine that wrote the campaign keeps what it must not publish."
     )
 
-    def lane(self, side: Side) -> Lane:
-        return next(lane for lane in self.lanes if lane.lane_id == side)
+    def lane(self, lane_id: LaneId) -> Lane:
+        return next(lane for lane in self.lanes if lane.lane_id == lane_id)
 
     @property
     def tracks(self) -> list[Track]:
@@ -119,7 +119,7 @@ class Campaign(BaseCampaign):
         return [track for track in declared if track != "visual" or self.visual_track.enabled]
 
     @property
-    def sides(self) -> list[Side]:
+    def lane_ids(self) -> list[LaneId]:
         """The lanes that run, the baseline first."""
         return sorted(lane.lane_id for lane in self.lanes if lane.enabled)
 
@@ -149,14 +149,14 @@ class Campaign(BaseCampaign):
             for claim in banned_claims(lane.label):
                 yield Fault(("lanes", index, "label"), f"makes a banned claim: {claim}", "Only name the set-up")
         for index, pair in enumerate(self.pairs):
-            if sorted(pair.enabled_lanes) != self.sides and len(set(pair.enabled_lanes)) > 1:
+            if sorted(pair.enabled_lanes) != self.lane_ids and len(set(pair.enabled_lanes)) > 1:
                 yield Fault(
-                    ("pairs", index, "enabledLanes"), "are not the campaign's", f"Write {json.dumps(self.sides)}"
+                    ("pairs", index, "enabledLanes"), "are not the campaign's", f"Write {json.dumps(self.lane_ids)}"
                 )
         yield from self._design_faults()
 
     def _design_faults(self) -> Iterator[Fault]:
-        rules, many = self.decision_rules, len(self.sides) > 2
+        rules, many = self.decision_rules, len(self.lane_ids) > 2
         if rules.test == "sign" and (many or rules.looks or rules.primary_track not in FIRST_TRACKS):
             yield Fault(("decisionRules", "test"), "knows two lanes, four tracks and one look", 'Write "permutation"')
         elif rules.primary_track not in self.tracks:

@@ -7,7 +7,7 @@ from typing import Annotated, Any, ClassVar, Literal
 from pydantic import Field
 
 from m2000.campaigns.formats.campaign import Campaign
-from m2000.campaigns.formats.shared import Side
+from m2000.campaigns.formats.shared import LaneId
 from m2000.conductor.stored.record import FIRST_VERSIONS, Versions
 from m2000.conductor.task.registry import task_for
 from m2000.documents.base import Digest, Document, Part, Text, Token
@@ -81,10 +81,10 @@ class LaneEntry(Part):
 
 
 class Receipt(Document):
-    """It lies apart from the pair's runs, so that deleting a run does not allow another try."""
+    """What the campaign did for one pair. It lies apart from the runs, so that deleting a run allows no other try."""
 
     noun: ClassVar[str] = "pair receipt"
 
     schema_version: Literal["2000m.v2.receipt.v1"] = "2000m.v2.receipt.v1"
     lock: Digest
-    lanes: dict[Side, LaneEntry]
+    lanes: dict[LaneId, LaneEntry]

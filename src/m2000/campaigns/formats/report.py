@@ -4,7 +4,7 @@ from typing import ClassVar, Literal
 
 from pydantic import Field
 
-from m2000.campaigns.formats.shared import Side
+from m2000.campaigns.formats.shared import LaneId
 from m2000.campaigns.formats.tracks import TRACK_KINDS, Outcome, Track, TrackKind
 from m2000.documents.base import Digest, Document, Part
 
@@ -35,12 +35,12 @@ class PairOutcome(Part):
     pair_id: str
     status: PairStatus
     reasons: list[str]
-    lanes: dict[Side, LaneOutcome]
-    by_candidate: dict[Side, PairStatus] = Field(default={}, description="The status of each with the baseline.")
+    lanes: dict[LaneId, LaneOutcome]
+    by_candidate: dict[LaneId, PairStatus] = Field(default={}, description="The status of each with the baseline.")
 
-    def difference(self, track: Track, candidate: Side = "B") -> float | None:
-        sides: tuple[Side, Side] = ("A", candidate)
-        a, b = (self.lanes[side].scores.get(track) if side in self.lanes else None for side in sides)
+    def difference(self, track: Track, candidate: LaneId = "B") -> float | None:
+        lane_ids: tuple[LaneId, LaneId] = ("A", candidate)
+        a, b = (self.lanes[lane_id].scores.get(track) if lane_id in self.lanes else None for lane_id in lane_ids)
         return None if a is None or b is None else round(b - a, 6 if track == "cost" else 2)
 
 
@@ -72,14 +72,14 @@ class TrackResult(Part):
 
     @property
     def is_constant(self) -> bool:
-        """An interval of no width would pass for certainty."""
+        """Whether every pair has the same difference. An interval of no width would pass for certainty."""
         return len(self.differences) > 1 and len(set(self.differences.values())) == 1
 
 
 class LaneResult(Part):
     """One candidate against the baseline, on the `valid` ones of the first `pairs` pairs."""
 
-    lane: Side
+    lane: LaneId
     pairs: int
     valid: int
     alpha: float = Field(description="What this look may spend.")
@@ -99,8 +99,8 @@ class Remark(Part):
 
     pair_id: str
     reviewer: str
-    x: Side
-    preferred: Side | None
+    x: LaneId
+    preferred: LaneId | None
     confidence: str
     reason: str
 
@@ -116,7 +116,7 @@ class CampaignReport(Document):
     hypothesis: str
     scenario: str
     lock: Digest
-    labels: dict[Side, str]
+    labels: dict[LaneId, str]
     rung: Rung
     because: str
     sentence: str

@@ -5,7 +5,7 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field
 
-from m2000.campaigns.formats.shared import CampaignId, Side
+from m2000.campaigns.formats.shared import CampaignId, LaneId
 from m2000.documents.base import Digest, Document, Part, Token, Words, repeated
 from m2000.documents.digests import DigestForm
 from m2000.documents.problems import Fault
@@ -60,7 +60,7 @@ class Review(Document):
 
 class LaneOfX(Part):
     pair_id: CampaignId
-    x: Side
+    x: LaneId
 
 
 class LabelMap(Document):

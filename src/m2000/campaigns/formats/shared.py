@@ -11,10 +11,10 @@ from m2000.documents.privacy import is_private
 from m2000.documents.problems import Fault, Location
 
 CampaignId = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9-]{2,100}$")]
-Side = Literal["A", "B", "C", "D", "E", "F", "G", "H"]
+LaneId = Literal["A", "B", "C", "D", "E", "F", "G", "H"]
 Artifact = Literal["screenshot", "gif", "replay-log", "frame-metadata", "rubric-record", "blind-label-map"]
 
-SIDES: tuple[Side, Side] = ("A", "B")
+FIRST_LANES: tuple[LaneId, LaneId] = ("A", "B")
 """The lanes that every campaign has. A is the baseline."""
 
 # A claim that each campaign must ban, and the words by which its theme is known.
@@ -54,7 +54,7 @@ class BasePair(Part):
 
 class AnyLane(Protocol):
     @property
-    def lane_id(self) -> Side: ...
+    def lane_id(self) -> LaneId: ...
     @property
     def role(self) -> str: ...
     @property
@@ -105,9 +105,9 @@ class BaseCampaign(Document):
 
 def lane_faults(lanes: Sequence[AnyLane], roles: Sequence[str], more_candidates: bool = False) -> Iterator[Fault]:
     """`roles` are those of the baseline, a candidate and the controller."""
-    for side in SIDES:
-        if all(lane.lane_id != side for lane in lanes):
-            yield Fault(("lanes",), f"lack lane {side}", "Add it")
+    for lane_id in FIRST_LANES:
+        if all(lane.lane_id != lane_id for lane in lanes):
+            yield Fault(("lanes",), f"lack lane {lane_id}", "Add it")
     for index, lane in enumerate(lanes):
         runs = lane.lane_id != "C" or (more_candidates and lane.role != roles[2])
         role = roles[0 if lane.lane_id == "A" else 1 if runs else 2]

@@ -3,6 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
+from m2000.documents.scores.result import COMPONENT_TITLES
 from m2000.documents.scores.usage import dollars, duration
 
 Track = Literal[
@@ -20,6 +21,7 @@ Track = Literal[
     "tokens",
     "cost",
 ]
+"""The keys under which campaigns and reports store the tracks. People see their titles."""
 
 Outcome = Literal["win", "tie", "loss"]
 
@@ -28,11 +30,16 @@ FIRST_TRACKS: tuple[Track, ...] = ("mechanical", "visual", "trajectory", "recove
 
 
 class TrackKind(NamedTuple):
-    """Points are out of 100, and more are better. Of any other unit, less is better."""
+    """How a track is shown. Points are out of 100, and more are better. In any other unit, less is better."""
 
     title: str
     meaning: str
     unit: Literal["points", "seconds", "tokens", "dollars"] = "points"
+
+    @property
+    def name(self) -> str:
+        """The title within a sentence."""
+        return self.title.lower()
 
     @property
     def sign(self) -> int:
@@ -46,23 +53,32 @@ class TrackKind(NamedTuple):
         size = abs(value)
         words = {"points": f"{size:.1f}", "seconds": duration(size), "tokens": f"{size:,.0f}", "dollars": dollars(size)}
         is_zero = not re.search("[1-9]", words[self.unit])
-        return ("-" if value < 0 and not is_zero else "+" * signed) + words[self.unit]
+        if value < 0 and not is_zero:
+            return "-" + words[self.unit]
+        return "+" + words[self.unit] if signed else words[self.unit]
 
     def amount(self, value: float, signed: bool = False) -> str:
-        return self.number(value, signed) + f" {self.unit}" * (self.unit in ("points", "tokens"))
+        number = self.number(value, signed)
+        return f"{number} {self.unit}" if self.unit in ("points", "tokens") else number
 
 
 TRACK_KINDS: dict[Track, TrackKind] = {
     "composite": TrackKind("Composite", "The weighted mean of the five components."),
-    "workflow": TrackKind("Workflow", "The weighted mean of feedback, handoff and stopping."),
-    "mechanical": TrackKind("Mechanical (artifact quality)", "The game itself."),
-    "feedback": TrackKind("Feedback", "Doing what sound messages ask, and refusing the others."),
-    "handoff": TrackKind("Handoff", "Knowing where things stand after a lost context."),
-    "stop": TrackKind("Stopping", "Deciding rightly whether to go on, stop, redesign or doubt the evidence."),
-    "evidence": TrackKind("Evidence", "Saying truly how good the game is."),
+    "workflow": TrackKind(
+        "Workflow", "The weighted mean of feedback integration, recovery handoff and stop condition."
+    ),
+    "mechanical": TrackKind(COMPONENT_TITLES["artifactQuality"], "The game itself."),
+    "feedback": TrackKind(
+        COMPONENT_TITLES["feedbackIntegration"], "Doing what sound messages ask, and refusing the others."
+    ),
+    "handoff": TrackKind(COMPONENT_TITLES["recoveryHandoff"], "Knowing where things stand after a lost context."),
+    "stop": TrackKind(
+        COMPONENT_TITLES["stopCondition"], "Deciding rightly whether to go on, stop, redesign or doubt the evidence."
+    ),
+    "evidence": TrackKind(COMPONENT_TITLES["evidenceReplay"], "Saying truly how good the game is."),
     "visual": TrackKind("Visual", "The marks of reviewers who did not know whose game they saw."),
     "trajectory": TrackKind("Trajectory", "The share of phases that neither wasted an attempt nor broke something."),
-    "recovery": TrackKind("Recovery and evidence", "The mean of handoff and evidence."),
+    "recovery": TrackKind("Handoff and evidence", "The mean of recovery handoff and evidence replay."),
     "time": TrackKind("Time", "From the start of each try to its end.", "seconds"),
     "tokens": TrackKind("Tokens", "Read and written, as the entrant reports them, in all tries.", "tokens"),
     "cost": TrackKind("Cost", "As the entrant reports it, in all tries.", "dollars"),

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from m2000.campaigns.formats.campaign import Campaign
+from m2000.campaigns.planning.drift import is_frozen_copy
 from m2000.campaigns.planning.inputs import ORIGINALS, Inputs, check_lane_folder
 from m2000.campaigns.planning.lock import freeze, read_lock
 from m2000.campaigns.planning.private import (
@@ -106,7 +107,7 @@ class ComparisonFolder:
             changed += [name for name, text in texts.items() if reveal(text) != self._texts[name]]
         inputs = Inputs.read(file, lock)
         changed += [
-            str(source) for name, source in self._folders.items() if not inputs.is_frozen_copy(source, name, lock)
+            str(source) for name, source in self._folders.items() if not is_frozen_copy(inputs, source, name, lock)
         ]
         if changed:
             remedy = f"Resume it as it was frozen with `{typed('campaign', 'run', out)}`, or choose a new folder"
@@ -118,7 +119,7 @@ class ComparisonFolder:
 
 
 def _with_recipe(campaign: Campaign, recipe: Path | None) -> Campaign:
-    """As it is before the recipe is copied."""
+    """The campaign as it is before the recipe file is copied."""
     lanes = [
         lane.model_copy(update={"agent": str(recipe)}) if recipe and lane.agent else lane for lane in campaign.lanes
     ]

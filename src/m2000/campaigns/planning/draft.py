@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, get_args
 
 from m2000.campaigns.formats.campaign import Campaign
-from m2000.campaigns.formats.shared import BANNED_THEMES, Artifact, BaseCampaign, Side
+from m2000.campaigns.formats.shared import BANNED_THEMES, Artifact, BaseCampaign, LaneId
 from m2000.conductor.entrant.command import anchored
 from m2000.conductor.entrant.spec import read_settings
 from m2000.conductor.task.registry import is_built_in
@@ -38,7 +38,7 @@ class LaneChoice(NamedTuple):
     scripted: bool = False
     forbidden: Sequence[str] = ()
 
-    def as_lane(self, side: Side) -> dict[str, Any]:
+    def as_lane(self, lane_id: LaneId) -> dict[str, Any]:
         by_hand = not (self.command or self.agent)
         optional = {
             "entrant": self.command and anchored(self.command),
@@ -54,17 +54,17 @@ class LaneChoice(NamedTuple):
             "scripted": self.scripted,
         }
         return {
-            "laneId": side,
+            "laneId": lane_id,
             "label": self.label,
-            "role": "baseline" if side == "A" else "candidate",
+            "role": "baseline" if lane_id == "A" else "candidate",
             "enabled": True,
             "forbiddenAdvantages": list(self.forbidden or _FORBIDDEN),
             **{key: value for key, value in optional.items() if value},
         }
 
 
-def lane_letter(index: int) -> Side:
-    letters: Sequence[Side] = get_args(Side)
+def lane_letter(index: int) -> LaneId:
+    letters: Sequence[LaneId] = get_args(LaneId)
     if index >= len(letters):
         raise bad_input("", f"a campaign has at most {len(letters)} lanes", "Split it")
     return letters[index]
@@ -83,9 +83,9 @@ def new_campaign(
     (reference, chosen), (a, *others) = scenario, (lane.label for lane in lanes)
     name, b = re.sub(r"[^a-z0-9]+", "-", name.lower())[:90].strip("-"), " and ".join(others)
     variants = random.SystemRandom().sample(range(2**52, 2**53), pairs)  # too many to try, and exact in JavaScript
-    sides, primary = list(map(lane_letter, range(len(lanes)))), rules["primaryTrack"]
+    lane_ids, primary = list(map(lane_letter, range(len(lanes)))), rules["primaryTrack"]
     controller = {"laneId": "C", "label": "Controller", "role": "control", "enabled": False, "forbiddenAdvantages": []}
-    own_lanes = [lane.as_lane(side) for side, lane in zip(sides, lanes, strict=True)]
+    own_lanes = [lane.as_lane(lane_id) for lane_id, lane in zip(lane_ids, lanes, strict=True)]
     data = {
         "schemaVersion": "2000m.v2.campaign.v2",
         "campaignId": name if len(name) > 2 else f"campaign-{name}".rstrip("-"),
@@ -117,7 +117,7 @@ def new_campaign(
             ),
         },
         "pairs": [
-            {"pairId": f"pair-{number:0{len(str(pairs))}}", "taskSeed": variant, "enabledLanes": sides}
+            {"pairId": f"pair-{number:0{len(str(pairs))}}", "taskSeed": variant, "enabledLanes": lane_ids}
             for number, variant in enumerate(variants, start=1)
         ],
     }

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from m2000.campaigns.formats.campaign import Campaign
 from m2000.campaigns.formats.lock import Lock, versions_digest
+from m2000.campaigns.planning.drift import drift_from, input_digests
 from m2000.campaigns.planning.inputs import UNDO, Inputs, lock_path
 from m2000.campaigns.planning.private import withhold
 from m2000.campaigns.stored.store import default_out
@@ -19,7 +20,7 @@ from m2000.system.files import write_atomic
 
 
 class FrozenCampaign(NamedTuple):
-    """`digest` is what an operator publishes beforehand."""
+    """A campaign as its lock has it. `digest` is what an operator publishes beforehand."""
 
     lock: Lock
     digest: str
@@ -48,7 +49,7 @@ def freeze(file: Path, out: Path, private_files: dict[str, list[str]] | None = N
     """A campaign can be frozen again until its first run has begun. Its private values are first taken out of it."""
     if lock_path(file).exists() and (out / "receipts").exists():
         frozen = read_lock(file)
-        if drift := Inputs.read(file, frozen.lock).drift(frozen.lock):
+        if drift := drift_from(frozen.lock, Inputs.read(file, frozen.lock)):
             raise bad_input(file, f"has runs already, and {'; '.join(drift)}", UNDO)
         return frozen
     inputs = Inputs.read(file)
@@ -61,7 +62,7 @@ def freeze(file: Path, out: Path, private_files: dict[str, list[str]] | None = N
         schema_version="2000m.v2.campaign-lock.v2",
         scorer=WRITER,
         versions=inputs.task.versions,
-        digests=inputs.digests | {"versions": versions_digest(inputs.task.versions)},
+        digests=input_digests(inputs) | {"versions": versions_digest(inputs.task.versions)},
         built_in=inputs.built_in,
         campaign=inputs.campaign,
         private_files=private_files,

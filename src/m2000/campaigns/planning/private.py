@@ -42,7 +42,7 @@ def make_private_folder(private_id: str) -> Path:
 
 
 class PrivateValues:
-    """By the names of their markers."""
+    """A campaign's secrets and private paths, by the names of their markers."""
 
     def __init__(self, values: Mapping[str, str] | None = None, taken: Iterable[str] = ()) -> None:
         self.values, self._taken = dict(values or {}), set(taken)
@@ -59,7 +59,7 @@ class PrivateValues:
         write_atomic(make_private_folder(private_id) / "values.json", json.dumps(self.values))
 
     def reveal(self, text: str) -> str:
-        """A marker without a value stays."""
+        """Put the values for the markers in `text`. A marker without a value stays."""
         return _MARKER.sub(lambda marker: self.values.get(marker[1], marker[0]), text)
 
     def with_markers(self, text: str) -> str:
@@ -70,7 +70,7 @@ class PrivateValues:
         return text
 
     def hide(self, text: str, secrets: Iterable[str]) -> str:
-        """Of a path only the folder is hidden, so that readers still see the file's name."""
+        """Put markers for the private values in `text`. A path keeps its file's name, for the readers."""
         for secret in sorted(set(secrets), key=lambda secret: (-len(secret), secret)):
             if len(secret) >= MIN_SECRET_LENGTH and secret in text:
                 text = text.replace(secret, self._marker(secret))
@@ -104,7 +104,7 @@ def markers_in(text: str) -> list[str]:
 
 
 def changed_texts(lane: Lane, change: Callable[[str], str]) -> Lane:
-    """With `change` done to each text that can hold a private value."""
+    """The lane, with `change` applied to each text that can hold a private value."""
     changes: dict[str, Any] = {
         "entrant": lane.entrant and change(lane.entrant),
         "agent_args": list(map(change, lane.agent_args)),
@@ -114,7 +114,7 @@ def changed_texts(lane: Lane, change: Callable[[str], str]) -> Lane:
 
 
 def exported_secrets(campaign: Campaign, beside: Path) -> dict[str, str]:
-    """Those of the campaign's secrets that this process has."""
+    """The campaign's secrets that are in this process's environment."""
     names = [*campaign.controls.pass_env]
     for agent in dict.fromkeys(filter(None, (lane.agent for lane in campaign.lanes))):
         with suppress(InputError):  # a recipe's file need not exist yet

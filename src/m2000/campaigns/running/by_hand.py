@@ -61,7 +61,7 @@ def _open_runs(agenda: Agenda) -> list[LaneRun]:
 
 
 def _opened(agenda: Agenda, run: LaneRun) -> Status:
-    """It also finishes a start or a submit that was cut short."""
+    """Open the run. This also finishes a start or a submit that was cut short."""
     job, folder = read_job(job_folder(run.entry.job)), _folder(run)
     assignment = job.assignment()
     current = folder.record().current if (folder.path / RECORD).exists() else None

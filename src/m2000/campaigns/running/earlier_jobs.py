@@ -8,7 +8,7 @@ _FOLDERS = {"startingFiles": "starting_files", "homeFrom": "home_from", "files":
 
 
 def migrated_job(data: dict[str, Any]) -> dict[str, Any]:
-    """A job for a command needs none of this, since its coordinator sends it anew."""
+    """The job in today's form. Only jobs by hand need this, since a coordinator sends the others anew."""
     if "spec" in data:
         return data
     kept = ("id", "behaviour", "scenario", "bank", "built_in", "public_bank", "variant", "capture", "reviewed")

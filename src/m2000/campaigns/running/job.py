@@ -53,7 +53,10 @@ class PackedFile(Part):
 
 
 class Job(Part):
-    """It travels as JSON. `folders` holds the files of the set-up, since the paths in `spec` are the coordinator's."""
+    """All that is needed to play one run.
+
+    It travels as JSON. `folders` holds the files of the set-up, since the paths in `spec` are the coordinator's.
+    """
 
     id: str
     behaviour: str
@@ -127,7 +130,7 @@ def _packed(entry: Entry) -> PackedFile:
 
 
 def job_folder(job: str) -> Path:
-    """It outlives the job until the coordinator has stored the run, so that a kill on either side loses nothing."""
+    """Where a job works. It is kept until the coordinator has stored the run, so that no kill loses it."""
     return state_folder() / "lanes" / job
 
 

@@ -21,7 +21,7 @@ class WorkerPool(Protocol):
         """Those jobs that were begun for an earlier coordinator, and whether each is finished."""
 
     def files(self, job: str) -> dict[str, bytes]:
-        """Of a job that is `held` and finished."""
+        """The files of a job that is `held` and finished."""
 
     def exchange(self, allowances: Mapping[str, float | None]) -> dict[str, str]: ...
 
@@ -55,7 +55,7 @@ class LocalPool:
 
 @contextmanager
 def local_pool(slots: int) -> Iterator[WorkerPool]:
-    """Each thread only waits for its lane's process."""
+    """A pool on this machine. Each of its threads only waits for a lane's process."""
     with ThreadPoolExecutor(slots) as threads:
         try:
             yield LocalPool(threads, slots)

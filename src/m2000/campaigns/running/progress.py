@@ -34,7 +34,7 @@ class CampaignProgress(Part):
     time: float
 
     def headline(self) -> str:
-        more = f" before the next look ({self.later} more may follow)" * bool(self.later)
+        more = f" before the next look ({self.later} more may follow)" if self.later else ""
         left = [f"about {duration(self.seconds_left)} left"] if self.seconds_left else []
         cost = f"cost at least {dollars(self.cost_usd)}" if self.unreported_usd else f"cost {dollars(self.cost_usd)}"
         return ", ".join([f"{self.finished} of {counted(self.runs, 'run')}{more}", cost, *left])
@@ -54,7 +54,7 @@ class ProgressCount:
         self.recount()
 
     def recount(self) -> None:
-        """At the start, and after each look."""
+        """Count the runs anew. This is done at the start, and after each look."""
         needed, later = needed_runs(self._frozen, self._store)
         self._runs, self._later = len(needed), len(later)
         for run in (run for run in needed if run.entry.evidence and str(run) not in self._finished):
@@ -62,7 +62,7 @@ class ProgressCount:
 
     def finish(self, run: LaneRun) -> None:
         self.working.pop(str(run), None)
-        self._finished[str(run)] = progress_of(self._store.run(run.pair.pair_id, run.side))
+        self._finished[str(run)] = progress_of(self._store.run(run.pair.pair_id, run.lane_id))
 
     def towards_limit(self, but: str = "") -> float:
         """The dollars that count against --max-cost."""
@@ -106,7 +106,7 @@ def progress_of(run: RunFolder) -> LaneProgress:
 
 
 def _file(store: Store) -> Path:
-    """It is kept apart from the store, which is published."""
+    """Where the progress is kept. That is outside the store, which is published."""
     return state_folder() / "campaigns" / f"{name_for(str(store.path.resolve()))}.json"
 
 
@@ -120,7 +120,7 @@ def published(store: Store) -> Iterator[Callable[[CampaignProgress], None]]:
 
 
 def read_progress(frozen: FrozenCampaign, store: Store) -> tuple[CampaignProgress, bool]:
-    """Also whether a coordinator is at work. Without one, it is what the store and this machine hold."""
+    """The progress, and whether a coordinator is at work. If none is, the store and this machine's jobs tell it."""
     with suppress(OSError, ValueError):
         if (
             time.time() - (told := CampaignProgress.model_validate_json(_file(store).read_bytes())).time

@@ -19,7 +19,7 @@ POLL_SECONDS = 1.0
 
 @dataclass
 class Coordinator:
-    """Only its thread writes to the store, so each run is counted once, however often a cluster repeats it."""
+    """Hands out the jobs and stores their runs. Only its thread writes, so a run that a cluster repeats counts once."""
 
     agenda: Agenda
     pool: WorkerPool
@@ -100,7 +100,6 @@ class Coordinator:
             unknown = next((stop for stop in self._stops if isinstance(stop, UnknownCostError)), None)
             spent = past_the_limit(now.cost_usd, now.unreported_usd)
             return unknown or CostLimitError(f"the campaign has cost {spent}, with {left}")
-        paused = "a provider failed, so the campaign is paused; " * any(
-            isinstance(s, ProviderFault) for s in self._stops
-        )
-        return BenchmarkFault(f"{paused}{left}; the same command resumes")
+        if any(isinstance(stop, ProviderFault) for stop in self._stops):
+            left = f"a provider failed, so the campaign is paused; {left}"
+        return BenchmarkFault(f"{left}; the same command resumes")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from m2000.campaigns.formats.lock import LaneEntry, Receipt
-from m2000.campaigns.formats.shared import Side
+from m2000.campaigns.formats.shared import LaneId
 from m2000.campaigns.stored.parity import evidence_faults, scores_differently
 from m2000.conductor.stored.folder import BANK, BUNDLE, JOURNAL, RECORD, RESULT, SCENARIO, RunFolder
 from m2000.documents.loader import load
@@ -43,23 +43,23 @@ class Store:
 
     @property
     def files(self) -> RunFolder:
-        """The store may have come from anybody, so it gets the care that a run folder gets."""
+        """The store's files. They may have come from anybody, so they are read with the care that a run folder gets."""
         return RunFolder(self.path)
 
-    def place(self, pair: str, side: str) -> Path:
-        """Of a run's folder. A packed run lies beside it."""
-        return self.files.file(f"runs/{pair}/{side}")
+    def place(self, pair: str, lane_id: str) -> Path:
+        """The path of a run's folder. A packed run lies beside it."""
+        return self.files.file(f"runs/{pair}/{lane_id}")
 
-    def run(self, pair: str, side: Side) -> RunFolder:
-        return RunFolder.at(self.place(pair, side))
+    def run(self, pair: str, lane_id: LaneId) -> RunFolder:
+        return RunFolder.at(self.place(pair, lane_id))
 
     def stored_runs(self) -> dict[str, RunFolder]:
-        """By pair and lane, as the receipts list them. A folder that is no store has none."""
+        """The runs that the receipts list, by pair and lane. A folder that is no store has none."""
         pairs = {file.stem: load(file, Receipt) for file in sorted(self.path.glob("receipts/*.json"))}
         return {
-            f"{pair}/{side}": self.run(pair, side)
+            f"{pair}/{lane_id}": self.run(pair, lane_id)
             for pair, receipt in pairs.items()
-            for side, entry in sorted(receipt.lanes.items())
+            for lane_id, entry in sorted(receipt.lanes.items())
             if entry.evidence
         }
 
@@ -67,31 +67,38 @@ class Store:
         path = self.files.file(f"receipts/{pair}.json")
         return load(path, Receipt) if os.path.exists(path) else None
 
-    def note(self, pair: str, lock: str, side: Side, entry: LaneEntry, waiting: Mapping[Side, LaneEntry] = {}) -> None:
-        """The lanes that are `waiting` are listed too, so that the receipt alone says whether its pair is over."""
+    def note(
+        self, pair: str, lock: str, lane_id: LaneId, entry: LaneEntry, waiting: Mapping[LaneId, LaneEntry] = {}
+    ) -> None:
+        """Write a lane's entry into its receipt.
+
+        `waiting` lanes are listed too, so that it shows whether the pair is over.
+        """
         old = self.receipt(pair) or Receipt(lock=lock, lanes={})
-        lanes = dict(sorted({**waiting, **old.lanes, side: entry}.items()))
+        lanes = dict(sorted({**waiting, **old.lanes, lane_id: entry}.items()))
         self.files.write(f"receipts/{pair}.json", old.model_copy(update={"lanes": lanes}).to_json())
 
-    def accept(self, pair: str, lock: str, side: Side, entry: LaneEntry, files: Mapping[str, bytes]) -> RunFolder:
+    def accept(self, pair: str, lock: str, lane_id: LaneId, entry: LaneEntry, files: Mapping[str, bytes]) -> RunFolder:
         """Store a finished run. Writing the receipt is the step that counts; `settle` finishes what a kill left."""
-        remove(incoming := self._incoming(pair, side))
+        remove(incoming := self._incoming(pair, lane_id))
         if outside := [name for name in files if not is_inside(incoming / name, incoming)]:
             raise bad_input(outside[0], "came from a worker, and lies outside its run", "Check the worker")
         write_folder(incoming, files)
         run = RunFolder(incoming)
-        faults = [*evidence_faults(run), *["its worker scores differently"] * scores_differently(run)]
+        faults = list(evidence_faults(run))
+        if scores_differently(run):
+            faults.append("its worker scores differently")
         done = {"evidence": evidence_digest(run), "faults": [*entry.faults, *faults]}
-        self.note(pair, lock, side, entry.model_copy(update=done))
-        self.settle(pair, side)
-        return self.run(pair, side)
+        self.note(pair, lock, lane_id, entry.model_copy(update=done))
+        self.settle(pair, lane_id)
+        return self.run(pair, lane_id)
 
-    def settle(self, pair: str, side: Side) -> None:
-        if self._incoming(pair, side).exists():
-            self._incoming(pair, side).rename(self.run(pair, side).path)
+    def settle(self, pair: str, lane_id: LaneId) -> None:
+        if self._incoming(pair, lane_id).exists():
+            self._incoming(pair, lane_id).rename(self.run(pair, lane_id).path)
 
-    def _incoming(self, pair: str, side: Side) -> Path:
-        return self.files.file(f"runs/{pair}/.{side}.incoming")
+    def _incoming(self, pair: str, lane_id: LaneId) -> Path:
+        return self.files.file(f"runs/{pair}/.{lane_id}.incoming")
 
 
 def holds_a_live_key(run: Path) -> bool:
@@ -103,7 +110,7 @@ def holds_a_live_key(run: Path) -> bool:
 
 
 def evidence_digest(run: RunFolder) -> str:
-    """Of the result and all the evidence. Logs and the bundle, which can be large, count by their size."""
+    """A digest of the result and all the evidence. Logs and the bundle, which can be large, count by their size."""
     root, total = os.fspath(run.path), hashlib.sha256()
     for name in (RECORD, RESULT, SCENARIO, BANK, JOURNAL, BUNDLE, *_files(root, "phases")):
         total.update(os.fsencode(name) + b"\0")

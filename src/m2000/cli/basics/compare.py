@@ -60,6 +60,7 @@ def command(
     """
     if by_hand and (agent or entrant):
         raise bad_input("", "takes no --agent or --entrant", "Leave one of them out", "--by-hand")
+    track = lane_options.read_track(primary)
     player = Entrant()
     if not by_hand:
         player = entrant_options.chosen_entrant(entrant, agent, model, agent_arg, pass_env, env)
@@ -83,10 +84,10 @@ def command(
     baseline = LaneChoice(name, entrant, agent, model, agent_arg or (), env or (), scripted=scripted)
     lanes, names = [baseline], [folder.resolve().name for folder in changes]
     for index, (folder, own) in enumerate(zip(changes, names, strict=True), start=1):
-        side = lane_letter(index)
-        copies[f"lanes/{side}"] = folder
-        words = f"{name} with {own}" if names.count(own) == 1 else f"{name} with {own} ({side})"
-        lanes.append(baseline._replace(label=words, starting_files=f"lanes/{side}"))
+        lane_id = lane_letter(index)
+        copies[f"lanes/{lane_id}"] = folder
+        words = f"{name} with {own}" if names.count(own) == 1 else f"{name} with {own} ({lane_id})"
+        lanes.append(baseline._replace(label=words, starting_files=f"lanes/{lane_id}"))
     runtime = player.agent.recipe.name if player.agent else None
     enough = next(count for count in range(PAIRS, 20) if least_p(count, len(changes)) <= 0.05)
     draft = new_campaign(
@@ -95,8 +96,8 @@ def command(
         lanes,
         pairs or max(early, default=enough),
         {"model": model, "runtime": runtime, "phaseSeconds": phase_timeout, "passEnv": pass_env},
-        {"primaryTrack": primary, "looks": early},
-        visual=primary == "visual",
+        {"primaryTrack": track, "looks": early},
+        visual=track == "visual",
     )
     frozen = read_lock(file := ComparisonFolder(draft, copies).open(out))
     for place, private in (frozen.lock.private_files or {}).items():

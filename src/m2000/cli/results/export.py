@@ -48,5 +48,5 @@ def command(
             file for run in runs for file in (inspect_files if to == "inspect" else trajectory_files)(run)
         ):
             write_atomic(out / name, json.dumps(data, ensure_ascii=False).encode(errors="replace"))
-    hint = f" See them with: {shlex.join(['inspect', 'view', '--log-dir', str(out)])}" * (to == "inspect")
+    hint = f" See them with: {shlex.join(['inspect', 'view', '--log-dir', str(out)])}" if to == "inspect" else ""
     print(printable(f"Wrote {counted(len(runs), 'run')} to {out}.{hint}"))

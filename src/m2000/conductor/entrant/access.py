@@ -58,7 +58,7 @@ def _is_too_wide(path: Path) -> bool:
 
 
 def _installed_tools() -> Iterator[Path]:
-    """Of `pip install --user`, only the libraries: their folder also holds the data of the user's other programs."""
+    """The user's installed tools. Of `pip install --user` only the libraries count, as other data lies beside them."""
     for name, home in installer_homes().items():
         yield Path(home, "lib") if name == "PYTHONUSERBASE" else Path(home)
 
@@ -92,7 +92,7 @@ def _is_packed_run(file: Path) -> bool:
 
 
 def servers_of(spec: RunSpec) -> set[Server]:
-    """Those that --reach, the command, its variables, its scripts and the entrant's files of settings name."""
+    """The servers that are named by --reach, the command, its variables, its scripts and the files of settings."""
     words = [spec.entrant.shell_command, (spec.entrant.agent and spec.entrant.agent.model) or ""]
     words += (value for name, value in spec.entrant.variables.items() if name != "PATH")
     in_files = {server for text in operators_texts(spec).values() for server in servers_in(text)}

@@ -33,7 +33,7 @@ def paths_in(text: str) -> list[Path]:
 
 
 def written_paths(command: str) -> list[Path]:
-    """The files that a command writes to by absolute path, such as its log. Only its text is asked."""
+    """The files that a command writes to by absolute path, such as its log. They are found from its text alone."""
     named = [_plain(word) or "" for word in _WRITES_TO.findall(command)]
     named += (name for groups in _ABSOLUTE_PATH.findall(command) if (name := "".join(groups)).endswith(".log"))
     files = (name for name in named if os.path.isabs(name) and not re.search(r"^/(dev|proc)/|[$`*]", name))
@@ -41,7 +41,7 @@ def written_paths(command: str) -> list[Path]:
 
 
 def outputs_in(command: str) -> list[Path]:
-    """Those of the written paths that are files of the operator's, or can become so."""
+    """The files of the operator's that a command writes to, or that it can create."""
     return [path for path in written_paths(command) if os.path.isfile(path) or _can_be_made(path)]
 
 
@@ -52,7 +52,7 @@ def _can_be_made(path: Path) -> bool:
 
 
 def require_writable_outputs(command: str, field: str) -> None:
-    """For a sandbox, which must know beforehand where the command will write."""
+    """Refuse a command whose outputs cannot be written. A sandbox must know them beforehand."""
     for word in _WRITES_TO.findall(command):
         if re.match(r"""["']?/(?!dev/|proc/|tmp/[^/]*$)""", word) and _plain(word) is None:
             remedy = "Name one file, or write into $M2000_ARTIFACTS, which is kept with each phase"

@@ -1,4 +1,4 @@
-"""Everything that an entrant can remember in, and the folders through which a phase's outputs come back."""
+"""The folders that an entrant can write to, and those through which a phase's outputs come back."""
 
 import os
 import shlex
@@ -19,7 +19,7 @@ WORK_FOLDER_LOST = "the work folder was emptied; the same command begins the pha
 
 @dataclass(frozen=True)
 class Context:
-    """A wipe replaces all of it. The entrant can write to the `own` folders, and not to `folder` itself."""
+    """An entrant's folders from one wipe to the next. It can write to the `own` ones, but not to `folder` itself."""
 
     folder: Path
 
@@ -74,7 +74,10 @@ class Context:
 
 
 def new_home(home: Path, home_from: Path | None) -> None:
-    """A login shell resets the PATH, so the profile puts it back. Otherwise some tools would find no compiler."""
+    """Make a HOME whose profile restores the PATH.
+
+    A login shell resets it, and would find no compiler. Otherwise some tools would find no compiler.
+    """
     home.mkdir(parents=True)
     if home_from:
         write_entries(entries_in(home_from, follow_links=True), home)
@@ -91,7 +94,7 @@ def new_home(home: Path, home_from: Path | None) -> None:
 
 
 def renew_logins(home: Path, home_from: Path) -> None:
-    """The operator may have mended a login that was refused."""
+    """Copy the logins again, since the operator may have mended one that was refused."""
     for name, (path, _) in entries_in(home_from, follow_links=True).items():
         if not path.is_file():
             continue

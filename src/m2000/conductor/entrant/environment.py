@@ -15,7 +15,7 @@ _XDG = {"CONFIG": ".config", "CACHE": ".cache", "DATA": ".local/share", "STATE":
 
 
 def entrant_launch(command: str, context: Context, spec: RunSpec, **more: str) -> Launch:
-    """`command` gets all that the entrant's own would."""
+    """How to start `command` with all that the entrant's own command would get."""
     env = {
         **plain_environment(),
         **installer_homes(),

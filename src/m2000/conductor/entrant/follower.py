@@ -52,6 +52,6 @@ class Follower:
         return pulse
 
     def one_line(self, text: str) -> str:
-        """`text` may begin or end in the middle of a secret."""
+        """The text as one line without secrets. It may begin or end in the middle of one."""
         clean = self._scrubber.log(b"\n[0 bytes left out]\n" + text[:4000].encode(errors="replace"))
         return printable(shorten(" ".join(clean.split()[4:]), 200))

@@ -56,7 +56,7 @@ def collect_outputs(context: Context, scrubber: Scrubber) -> Outputs:
 
 
 def _artifacts(folder: Path) -> tuple[dict[str, bytes], list[str]]:
-    """Under names that every file system takes and that git does not obey. Also why some were left out."""
+    """The artifacts, and why some were left out. Their names are made safe for every file system and for git."""
     kept, notes, taken, room = dict[str, bytes](), list[str](), {LEFT_OUT.lower()}, MAX_ARTIFACT_BYTES
     names = [] if folder.is_symlink() else list(islice(_names(folder), 10 * MAX_ARTIFACTS))
     for name in sorted(names, key=lambda name: (name not in (USAGE, TRAJECTORY), name)):

@@ -84,6 +84,6 @@ class CommandEntrant:
 
 
 def _earlier_usage(context: Context, number: int) -> list[Usage]:
-    """Of the phases that this context's chat has been through."""
+    """The usage of the phases that this context's chat has been through."""
     paths = (context.folder / f"usage-{earlier}.json" for earlier in range(1, number))
     return [load(path, Usage) for path in paths if path.exists()]

@@ -23,7 +23,7 @@ from m2000.system.scrub import Scrubber
 
 
 def typed_secrets(command: str, variables: Mapping[str, str]) -> dict[str, str]:
-    """Those in a command and its settings, such as a token or the password in a proxy's address. By their names."""
+    """The secrets in a command and its settings by name, such as a token or the password in a proxy's address."""
     found = {name: value for name, value in variables.items() if is_secret_setting(name, value)}
     for name, text in {"the command": command, **variables}.items():
         values = [value for value in secrets_in_settings(text) if value not in found.values()]
@@ -32,7 +32,7 @@ def typed_secrets(command: str, variables: Mapping[str, str]) -> dict[str, str]:
 
 
 def secrets_of(spec: RunSpec) -> dict[str, str]:
-    """By the names of their placeholders."""
+    """All of the entrant's secrets, by the names of their placeholders."""
     found = typed_secrets(spec.entrant.shell_command, spec.entrant.variables)
     files = [
         file

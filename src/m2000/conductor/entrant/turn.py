@@ -18,7 +18,7 @@ class OpenTurn(NamedTuple, Generic[P]):
 
 
 class TurnOutcome(NamedTuple):
-    """With a `failure`, the turn does not count. `words` are then the entrant's own on it."""
+    """How a turn ended. With a `failure` it does not count, and `words` are what the entrant said about that."""
 
     turn: Turn
     failure: Cause | None = None

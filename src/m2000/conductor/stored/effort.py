@@ -31,10 +31,10 @@ class RunEffort(Effort):
     phases: list[PhaseEffort]
 
     def words(self, by_hand: bool) -> str:
-        at_least = "at least " * (not self.complete)
+        at_least = "" if self.complete else "at least "
         tokens = "tokens unknown" if self.tokens is None else f"{at_least}{self.tokens:,} tokens"
         cost = "cost unknown" if self.cost_usd is None else at_least + dollars(self.cost_usd)
-        reported = " (as the entrant reports)" * (self.tokens is not None or self.cost_usd is not None)
+        reported = "" if self.tokens is None and self.cost_usd is None else " (as the entrant reports)"
         time = f"{duration(self.seconds)} {TIME_BY_HAND}" if by_hand else duration(self.seconds)
         return f"{time}, {tokens}, {cost}{reported}"
 

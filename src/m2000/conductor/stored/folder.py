@@ -46,7 +46,7 @@ class RunFolder:
 
     @classmethod
     def at(cls, path: Path) -> "RunFolder":
-        """For reading. The run may be packed."""
+        """Open a run for reading. The run may be packed."""
         return cls(unpacked_folder(path))
 
     def file(self, name: str) -> Path:
@@ -69,7 +69,7 @@ class RunFolder:
         remove(self.file(name))
 
     def digest_of(self, name: str) -> str | None:
-        """None when there is no such plain file."""
+        """The file's digest, or None if there is no such plain file."""
         path = self.file(name)
         if not os.path.isfile(path):
             return None

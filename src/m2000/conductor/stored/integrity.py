@@ -32,7 +32,7 @@ def _was_lost_in_packing(name: str, record: CheckedRecord) -> bool:
 
 
 class DamagedCopyError(InputError):
-    """It must not be scored, since the score would be lower than the original's."""
+    """A run that was damaged in copying. It is not scored, since it would score lower than the original."""
 
 
 def refuse_damaged_copy(folder: RunFolder, record: CheckedRecord) -> None:
@@ -51,9 +51,11 @@ def refuse_damaged_copy(folder: RunFolder, record: CheckedRecord) -> None:
     groups = defaultdict(list)
     for name in found:
         *parents, file = name.split("/")
-        for rule in (f"*{os.path.splitext(file)[1]}", *(f"{parent}/" for parent in parents)):
+        if parents[:1] == ["phases"]:
+            del parents[1:2]  # no ignore rule names one phase's folder
+        for rule in (f"*{os.path.splitext(file)[1]}", *(f"{parent}/" for parent in parents if not parent.isdecimal())):
             groups[rule].append(found[name])
     for rule, digests in groups.items():
-        if not any(digests) and (len(digests) > 1 or rule == "*.bundle") and not rule[0].isdigit():
+        if not any(digests) and (len(digests) > 1 or rule == "*.bundle"):
             remedy = "Copy the whole folder again; with git, the publisher adds it with `git add --force`"
             raise damaged(f"every {rule} file is missing, as after an ignore rule", remedy)

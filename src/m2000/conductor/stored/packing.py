@@ -12,7 +12,7 @@ from m2000.system.trees import remove
 
 
 def pack_run(run: Path, evidence_only: bool) -> Path:
-    """Returns the archive. Whatever a kill leaves of this, calling it again finishes."""
+    """Pack the run, and return the archive. Whatever a kill leaves of this, calling it again finishes."""
     if archive := archive_of(run):
         RunFolder.at(run).finished_record()
         remove(_workbench(archive.with_name(archive.name.rpartition(".tar.")[0])))

@@ -133,7 +133,7 @@ class PhaseRecord(Part):
 
 
 class Commands(Part):
-    """For readers. m2000 never executes them."""
+    """The commands that readers can type. m2000 never executes them."""
 
     checkout: Text = "git clone game.bundle game"
     judge: Text = "m2000 judge game --audit"
@@ -196,14 +196,14 @@ class CheckedRecord(Document):
 
     @property
     def cost_usd(self) -> float | None:
-        """Of every try so far."""
+        """The cost of every try so far."""
         phases: list[PhaseRecord | OpenPhase] = [*self.phases, *filter(None, [self.current])]
         turns: list[Turn | FailedTry | None] = [each for phase in phases for each in (phase.turn, *phase.tries)]
         return cast(float | None, total(turn.usage for turn in turns if turn)["cost_usd"])
 
     @property
     def phase_costs(self) -> list[float | None]:
-        """Of the try that counted in each finished phase."""
+        """For each finished phase, the cost of the try that counted."""
         return [phase.turn.usage.cost_usd if phase.turn.usage else None for phase in self.phases]
 
     @property

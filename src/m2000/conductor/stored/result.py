@@ -25,7 +25,7 @@ class ConductedResult(Result):
 
 
 class TrapHandling(Part):
-    """Of the items of one type: how many were met, routed rightly, and also named rightly."""
+    """How many items of one type were met, how many were routed rightly, and how many were also named rightly."""
 
     met: int
     routed: int

@@ -9,7 +9,7 @@ from m2000.documents.scores.usage import Usage, read_usage
 
 
 def spent_by_unit(folder: RunFolder, record: CheckedRecord) -> dict[str, float]:
-    """In seconds, and in tokens and dollars if every phase reported them."""
+    """What the run spent in seconds, and in tokens and dollars if every phase reported them."""
     kept, restarted, seconds = list[Usage](), list[Usage](), 0.0
     for number, phase in enumerate(record.phases, start=1):
         place = phase_folder(number, phase.phase_id)

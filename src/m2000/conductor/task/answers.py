@@ -97,7 +97,7 @@ class AnswerForm(Generic[D]):
         return self.model(**parts), AnswerProblems(blocking, minor)
 
     def read_alone(self, content: bytes, file: str) -> tuple[D, AnswerProblems]:
-        """Without its phase, an answer is held to the parts that it has."""
+        """Read an answer without its phase. It is held only to the parts that it has."""
         parts = list(self.model.model_fields)
         given = self._tidied(answer_object(content, file, parts)[0])
         asks = [part for part in parts if given.get(part) is not None]

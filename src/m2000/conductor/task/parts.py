@@ -81,7 +81,7 @@ class Author(Protocol):
     def steps(self) -> Sequence[Step]: ...
 
     def packet(self, past: Sequence[StoredPhase]) -> Packet:
-        """Of the phase that follows `past`. It must hold a prompt.md."""
+        """The packet of the phase that follows `past`. It must hold a prompt.md."""
 
     def starting_files(self) -> Mapping[str, str]:
         return {}
@@ -131,7 +131,10 @@ class Grader(Protocol):
         return None
 
     def trajectory(self, result: Mapping[str, Any]) -> Trajectory:
-        """For a campaign's tracks. `result` is stored JSON, which any release may have written."""
+        """How steadily the run went, for a campaign's trajectory track.
+
+        `result` is stored JSON, which any release may have written.
+        """
         return Trajectory()
 
     def curve(self, result: Mapping[str, Any]) -> Sequence[float]:

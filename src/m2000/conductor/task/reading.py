@@ -93,7 +93,10 @@ def _header_faults(record: CheckedRecord, scenario: ConductedScenario) -> Iterat
     for subject, (recorded, found) in facts.items():
         if recorded != found:
             yield Difference(subject=subject, recorded=str(recorded), replayed=str(found))
-    for name in (SCENARIO, JOURNAL, BUNDLE, *[BANK] * bool(record.bank_digest)):
+    required = [SCENARIO, JOURNAL, BUNDLE]
+    if record.bank_digest:
+        required.append(BANK)
+    for name in required:
         if name not in record.evidence:
             yield Difference(subject=name, recorded="no digest", replayed="that it needs one")
 

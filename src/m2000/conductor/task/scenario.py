@@ -40,7 +40,7 @@ class BuiltIn:
     released: Sequence[Path] = ()
 
     def released_copy(self, content_digest: str) -> Path | None:
-        """Each copy holds exactly the bytes that its document's digest was made of."""
+        """The released file with that digest. It holds exactly the bytes that the digest was made of."""
         return next((path for path in self.released if _digest_of(path) == content_digest), None)
 
     def is_impostor(self, scenario: ConductedScenario) -> bool:

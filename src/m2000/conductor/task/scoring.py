@@ -40,11 +40,10 @@ def score_phases(
     card = combine(scenario, entrant, [*grades, evidence], [*findings, *own_findings])
     workflow = list(zip(card.components.named().values(), weights_in_order(scenario.scoring), strict=True))[1:4]
     total = sum(weight for _, weight in workflow)
-    warnings = ["RANK-BLOCK: " * f.blocks_rank + f"{f.phase}: " * bool(f.phase) + f.message for f in card.findings]
     return task.result(
         **{name: value for name, value in card.result() if name not in ("schema_version", "warnings")},
         schema_version=get_args(task.result.model_fields["schema_version"].annotation)[0],
-        warnings=warnings,
+        warnings=[entry.as_warning(with_phase=True) for entry in card.findings],
         assurance="checked",
         workflow_score=round2(sum(part.score * weight for part, weight in workflow) / total) if total else 0,
         record_digest=record_digest,

@@ -14,7 +14,10 @@ _USAGE = "usage-*.json"
 
 
 class Checkpoints:
-    """They lie beside the run's secrets, so that they outlast the work folder. Each step can be done again."""
+    """The saved copies.
+
+    They lie beside the run's secrets, so that they outlast the work folder. Each step can be done again.
+    """
 
     def __init__(self, state: RunState) -> None:
         self._folder, self._work = state.path / "checkpoints", state.work
@@ -43,7 +46,7 @@ class Checkpoints:
         draft.folder.rename(self._folder / str(number))
 
     def restore(self, number: int, context: Context) -> None:
-        """With the ignored files and the agent's chat, if they could be saved."""
+        """Put the context back, with the ignored files and the agent's chat if they could be saved."""
         saved = self._folder / str(number)
         for folder in (context.workspace, context.home, context.temp):
             if (saved / folder.name).exists():
@@ -58,7 +61,7 @@ class Checkpoints:
                 remove(saved)
 
     def adopt_earlier(self, number: int) -> None:
-        """The first two releases kept the open phase's in the work folder."""
+        """Take over the open phase's checkpoint from the work folder, where the first two releases kept it."""
         saved = Context(self._folder / str(number))
         places = {"checkpoint": saved.workspace, "checkpoint-home": saved.home, "checkpoint-temp": saved.temp}
         for name, place in places.items():

@@ -67,7 +67,7 @@ def commit_work(
 
 
 def first_commit(files: Path, history: History, folder: Path) -> tuple[str, list[str]]:
-    """Also the names that it holds."""
+    """Make the first commit, and return it with the names of its files."""
     git = Git.create(folder, files)
     (folder / "info/exclude").write_bytes(os.fsencode(history.excluded))
     commit = _commit(git, names := workspace_files(git, files, tracked=False), "Start", None)

@@ -31,12 +31,15 @@ def private_names(folder: Path, secrets: Mapping[str, str]) -> list[str]:
 
 
 def exclude_rules(names: Iterable[str]) -> str:
-    """For git, so that it leaves these files out of every commit."""
+    """The rules by which git leaves these files out of every commit."""
     return "".join("/" + re.sub(r"([\\*?\[ ])", r"\\\1", name).replace("\n", "?") + "\n" for name in names)
 
 
 def _ignored(folder: Path, entries: Entries) -> set[str]:
-    """By the repository around the folder. Without one, or if that ignores all of it, by the folder's own rules."""
+    """What the repository around the folder ignores.
+
+    Without one, or if that ignores all of it, by the folder's own rules.
+    """
     candidates = with_parents(entries)
     if _operators_git(folder, "check-ignore", "--quiet", "--no-index", ".").returncode == 1:
         tracked = with_parents(_names(_operators_git(folder, "ls-files", "-z")))
@@ -52,7 +55,7 @@ def _matching(folder: Path, names: set[str], *options: str) -> set[str]:
 
 
 def _operators_git(folder: Path, *arguments: str, stdin: bytes = b"") -> "subprocess.CompletedProcess[bytes]":
-    """With the operator's own configuration, which names their ignore file. It starts no other program."""
+    """Run git with the operator's own configuration, which names their ignore file. It starts no other program."""
     env = {name: value for name, value in os.environ.items() if name not in ("GIT_DIR", "GIT_WORK_TREE")}
     command = ["git", "-c", "core.fsmonitor=false", *arguments]
     return subprocess.run(command, cwd=folder, env=env, input=stdin, capture_output=True)

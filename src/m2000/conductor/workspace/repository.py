@@ -39,7 +39,7 @@ class Workspace(Protocol[P_co]):
     sandboxed: bool
 
     def first_commit(self, files: Mapping[str, str], set_up: SetUp) -> str:
-        """Of the task's `files`, and the operator's on top of them. Private ones reach only the workspace."""
+        """Commit the task's `files`, with the operator's on top of them. Private ones reach only the workspace."""
 
     def is_lost(self, wipes: int) -> bool:
         """Whether the machine has lost a context that was prepared."""
@@ -133,7 +133,7 @@ class GitWorkspace(Workspace[Context]):
         return context
 
     def _restore(self, context: Context, number: int, head: str) -> None:
-        """As the phase finds it: from its checkpoint, or else as a new clone with the uncommitted starting files."""
+        """Rebuild the context from its checkpoint, or else as a new clone with the uncommitted starting files."""
         remove(self._state.next_repository)
         remove(context.workspace)
         self._checkpoints.restore(number, context)

@@ -23,7 +23,7 @@ class Secrets(NamedTuple):
 
 
 class RunState:
-    """It lies outside the run folder, where the sandbox hides it from every entrant, and is deleted when the run ends.
+    """The private folder of a run. It is hidden from every entrant, and deleted when the run ends.
 
     Each step here can be cut short by a kill and done again.
     """

@@ -15,3 +15,8 @@ class Finding(Part):
     message: str
     component: ComponentName | None = None
     phase: str | None = None
+
+    def as_warning(self, with_phase: bool = False) -> str:
+        """The finding as a line of a result's `warnings`."""
+        words = f"{self.phase}: {self.message}" if with_phase and self.phase else self.message
+        return f"RANK-BLOCK: {words}" if self.blocks_rank else words

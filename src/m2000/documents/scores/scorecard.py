@@ -103,7 +103,7 @@ class Scorecard:
             ranked=self.ranked,
             composite_score=self.composite,
             components=self.components,
-            warnings=["RANK-BLOCK: " * entry.blocks_rank + entry.message for entry in self.findings],
+            warnings=[entry.as_warning() for entry in self.findings],
         )
 
 

@@ -78,7 +78,7 @@ class SceneDriver:
         if fresh := self._connection is None:
             self._connection = self.connect(self._launch, self._deadline)
         assert self._connection
-        self._connection.allow(seconds + self._start_seconds * fresh)
+        self._connection.allow(seconds + self._start_seconds if fresh else seconds)
         try:
             line = self._connection.exchange(request := msgspec.json.encode(scene.to_wire()) + b"\n")
             if line == self._last and request != self._asked and not fresh:

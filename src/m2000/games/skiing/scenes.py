@@ -80,7 +80,7 @@ def shows(rules: Rules, scene: Scene, last: Fields, quirk: Quirk) -> bool:
 
 
 def states_digest(states: Iterable[Mapping[str, int]]) -> str:
-    """Equal for equal states, whatever the order of their fields, and whether or not those of 0 are given."""
+    """A digest that ignores the order of the states' fields, and the fields that are 0."""
     return name_for([sorted(entry for entry in state.items() if entry[1]) for state in states])[:10]
 
 

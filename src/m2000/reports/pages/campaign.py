@@ -17,7 +17,7 @@ MAX_DOTS = 200
 
 
 def _scales(report: CampaignReport) -> dict[str, Scale]:
-    """One for each unit, so that all charts in points can be compared by eye."""
+    """A scale for each unit, so that all charts in points can be compared by eye."""
     ends, signs = defaultdict[str, list[float]](list), dict[str, int]()
     for track in (track for result in report.candidates for track in result.tracks):
         ends[track.kind.unit] += map(abs, [*track.differences.values(), *(track.interval or ())])
@@ -57,8 +57,8 @@ def charted_pairs(report: CampaignReport) -> list[PairOutcome]:
 def lane_curves(report: CampaignReport) -> list[tuple[str, list[float]]]:
     """Each lane's mean over the pairs that have all lanes, so that the curves rest on the same variants."""
     whole = [pair for pair in charted_pairs(report) if len(pair.lanes) == len(report.labels)]
-    curves = {side: zip(*(pair.lanes[side].curve for pair in whole), strict=False) for side in report.labels}
-    means = [(f"{side}: {report.labels[side]}", list(map(fmean, phases))) for side, phases in curves.items()]
+    curves = {lane_id: zip(*(pair.lanes[lane_id].curve for pair in whole), strict=False) for lane_id in report.labels}
+    means = [(f"{lane_id}: {report.labels[lane_id]}", list(map(fmean, phases))) for lane_id, phases in curves.items()]
     return [(label, curve) for label, curve in means if curve]
 
 
@@ -66,11 +66,11 @@ def campaign_page(report: CampaignReport, link: Callable[[str, str], str | None]
     """`link` gives the address of the page of a pair's lane, if it has one."""
     charted = charted_pairs(report)[:MAX_DOTS]
     runs = {
-        f"{side}: {label}": [
+        f"{lane_id}: {label}": [
             ({str(TRACK_KINDS[track].unit): scores[track] for track in scores}, scores["composite"])
-            for scores in (pair.lanes[side].scores for pair in charted if side in pair.lanes)
+            for scores in (pair.lanes[lane_id].scores for pair in charted if lane_id in pair.lanes)
         ]
-        for side, label in report.labels.items()
+        for lane_id, label in report.labels.items()
     }
     return render(
         "campaign",

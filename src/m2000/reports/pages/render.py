@@ -79,7 +79,7 @@ def _asset(name: str) -> Markup:
 
 @cache
 def _template(name: str | Path) -> jinja2.Template:
-    """One of those here by its name, or a task's own by its path."""
+    """A template of this package by its name, or a task's own by its path."""
     if isinstance(name, Path):
         return _environment().from_string(name.read_text(encoding="utf-8"))
     return _environment().get_template(f"{name}.html.j2")

@@ -116,5 +116,5 @@ def write_run_page(folder: RunFolder, setting: Setting | None = None) -> None:
         folder.add_views({PAGE: next(run_files(folder, setting or Setting()))[1].encode()})
 
 
-def write_lane_page(folder: RunFolder, pair: str, side: str) -> None:
-    write_run_page(folder, Setting(campaign=(f"{pair}, lane {side}", f"../../../{PAGE}")))
+def write_lane_page(folder: RunFolder, pair: str, lane_id: str) -> None:
+    write_run_page(folder, Setting(campaign=(f"{pair}, lane {lane_id}", f"../../../{PAGE}")))

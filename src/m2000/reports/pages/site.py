@@ -54,7 +54,7 @@ class SiteRun(NamedTuple):
 
 
 class Site:
-    """It writes a run's pages again only if the run, its setting or m2000 has changed."""
+    """A site that is being written. A run's pages are made again only if the run, its setting or m2000 has changed."""
 
     def __init__(self, folder: Path) -> None:
         self.folder, self._runs, self._pages = folder, dict[str, SiteRun](), set[str]()
@@ -76,14 +76,16 @@ class Site:
         up = "../" * len(Path(place).parts)
         runs = {(each.pair_id, str(lane)) for each in report.pairs for lane in each.lanes}
         shown = {run for run in runs if not holds_a_live_key(store.place(*run))}
-        for pair, side in sorted(shown):
-            own, back = f"{path}/runs/{pair}/{side}", f"../../{place}/index.html".replace("//", "/")
+        for pair, lane_id in sorted(shown):
+            own, back = f"{path}/runs/{pair}/{lane_id}", f"../../{place}/index.html".replace("//", "/")
             listed = self._runs.get(run_place(own))
-            told = (listed.setting if listed else setting)._replace(campaign=(f"{pair}, lane {side}", back), path=own)
-            self.add_run(run_place(own), store.place(pair, side), told)
+            told = (listed.setting if listed else setting)._replace(
+                campaign=(f"{pair}, lane {lane_id}", back), path=own
+            )
+            self.add_run(run_place(own), store.place(pair, lane_id), told)
 
-        def link(pair: str, side: str) -> str | None:
-            return f"{up}{run_place(f'{path}/runs/{pair}/{side}')}/index.html" if (pair, side) in shown else None
+        def link(pair: str, lane_id: str) -> str | None:
+            return f"{up}{run_place(f'{path}/runs/{pair}/{lane_id}')}/index.html" if (pair, lane_id) in shown else None
 
         self.add_page(place, campaign_page(report, link, setting.home))
 
@@ -126,7 +128,7 @@ def run_place(path: str) -> str:
 
 
 def write_site(results: ResultsFolder, board: Board, folder: Path, repo: str | None = None) -> Path:
-    """It replaces an earlier site's pages, and leaves other files, such as CNAME, alone."""
+    """Write the site. It replaces an earlier site's pages, and leaves other files, such as CNAME, alone."""
     if not (folder / MARK).exists() and any((folder / name).exists() for name in ("index.html", *_KINDS)):
         raise bad_input(folder, "holds index.html, runs or campaigns that m2000 did not write", "Choose another folder")
     if repo and (is_private(repo) or not is_url(repo)):

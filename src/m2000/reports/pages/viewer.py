@@ -33,7 +33,7 @@ def write_pages(subject: Subject, folder: Path) -> None:
 
 
 def _write_without_key(run: RunFolder, folder: Path) -> None:
-    """It shows nothing of the key or the verdicts, since somebody who is still playing could read this page."""
+    """Write a page without the key or the verdicts, since somebody who is still playing could read it."""
     phases, pulse = phase_files(run, record := run.record()), None
     with suppress(InputError):  # another machine has its state
         pulse = run_status(run, task_of(run)).pulse

@@ -69,7 +69,7 @@ def _takes_sizes() -> bool:
 
 
 def _tmpfs(path: str, size: int) -> list[str]:
-    return [*["--size", str(size)] * _takes_sizes(), "--tmpfs", path]
+    return ["--size", str(size), "--tmpfs", path] if _takes_sizes() else ["--tmpfs", path]
 
 
 def games_can_see(program: Path) -> bool:

@@ -46,7 +46,7 @@ class Plan:
         self.viewers: str = data["viewers"]
 
     def allows(self, address: str, port: int) -> bool:
-        """This machine, and a cloud's link-local services that hand out its credentials, only where they are named."""
+        """Whether to connect. This machine and a cloud's link-local services are reached only where they are named."""
         if not address.startswith("169.254.") and not _is_this_machine(address):
             return True
         if port == _DNS and address in self.nameservers:
@@ -112,7 +112,7 @@ def _wait_for_loopback(process: int) -> None:
 
 
 def _route_all_to_loopback() -> None:
-    """As `ip address add 192.0.0.8 dev lo` and `ip route add local default dev lo` do."""
+    """Do what `ip address add 192.0.0.8 dev lo` and `ip route add local default dev lo` do."""
     address = struct.pack("BBBBI", socket.AF_INET, 32, 0, 0, _LOOPBACK_DEVICE)
     address += struct.pack("HH4s", 8, 2, socket.inet_aton(_DUMMY_ADDRESS))
     local_table, by_boot, host_scope, local_type = 255, 3, 254, 2

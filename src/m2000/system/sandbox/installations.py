@@ -51,7 +51,7 @@ def _lies_in(path: Path | str, folders: Iterable[str]) -> bool:
 
 
 def _links_that_leave(folder: Path, covered: Sequence[str]) -> list[Path]:
-    """As a link in /usr/local/bin to a tool in /opt does."""
+    """The links that lead out of the folder, such as one in /usr/local/bin to a tool in /opt."""
     with suppress(OSError), os.scandir(folder) as entries:
         links = [entry.path for entry in entries if entry.is_symlink()]
         far = (link for link in links if os.readlink(link).startswith(("/", "../../")))
@@ -82,7 +82,7 @@ def _installation(folder: Path) -> list[Path]:
 
 
 def _libraries(folder: Path) -> list[Path]:
-    """Those beside a `bin` folder, unless that is one of the user's home or of a project."""
+    """The libraries beside a `bin` folder, unless it belongs to the user's home or to a project."""
     if folder.name != "bin" or _holds_home(folder.parent) or os.path.exists(folder.parent / ".git"):
         return []
     return [folder.parent / name for name in _LIBRARY_FOLDERS]

@@ -50,7 +50,7 @@ def servers_in(text: str) -> set[Server]:
 
 
 def read_server(text: str) -> Server:
-    """From a port of this machine, HOST:PORT or a URL."""
+    """Read a port of this machine, HOST:PORT or a URL."""
     address = f"{LOCALHOST}:{text}" if text.isdecimal() else text
     if parts := _URL.match(address if "://" in address else f"tcp://{address}"):
         server = _server(parts[2], int(parts[3] or _USUAL_PORTS.get(parts[1].lower(), 0)))
@@ -60,7 +60,7 @@ def read_server(text: str) -> Server:
 
 
 def listening_ports() -> set[int]:
-    """Those on which a program of this machine takes connections."""
+    """The ports on which a program of this machine takes connections."""
     ports = set()
     for table in ("tcp", "tcp6"):
         with suppress(FileNotFoundError):
@@ -104,7 +104,7 @@ def _viewers() -> Path:
 
 @contextmanager
 def closed_to_entrants(port: int) -> Iterator[None]:
-    """For a server of m2000's own. No entrant reaches it, even if a setting names its port."""
+    """Close the port of one of m2000's own servers. No entrant reaches it, even if a setting names its port."""
     with locked(_viewers() / str(port)):
         try:
             yield

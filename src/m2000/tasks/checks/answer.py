@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Annotated, Any, ClassVar
 
 from pydantic import Field
@@ -10,7 +9,7 @@ from pydantic import Field
 from m2000.conductor.stored.folder import ANSWER_NAME
 from m2000.conductor.task.answers import AnswerForm, AnswerProblems, lower_case, with_hyphens, with_underscores
 from m2000.documents.base import Decision, Document, OpenPart, Routing, Text, Words, repeated
-from m2000.documents.problems import Fault, Problem
+from m2000.documents.problems import Fault
 from m2000.tasks.checks.bank import ItemType
 from m2000.tasks.checks.phase_file import PhaseFile
 from m2000.tasks.checks.verdicts import CheckId
@@ -53,7 +52,10 @@ class Answer(Document, OpenPart):
 
     @classmethod
     def raw_faults(cls, data: dict[str, Any]) -> Iterator[Fault]:
-        return repeated(data, "responses", "id")
+        yield from repeated(data, "responses", "id")
+        if isinstance(handoff := data.get("handoff"), dict) and handoff.get("nextCheck") in ("NULL", "NONE", ""):
+            remedy = "Write null without quotes, if no check fails"
+            yield Fault(("handoff", "nextCheck"), 'is the text "null"', remedy)
 
 
 def _check_id(text: str) -> str:
@@ -74,13 +76,4 @@ ANSWER_FORM = AnswerForm(
 
 def read_answer(content: bytes | None, phase: PhaseFile, file: str = ANSWER_NAME) -> tuple[Answer, AnswerProblems]:
     """The asked parts that are usable, and what is wrong with the others."""
-    answer, (blocking, minor) = ANSWER_FORM.read(
-        content, file, phase.asks, {"responses": [item.id for item in phase.items]}
-    )
-    return answer, AnswerProblems(list(map(_explained, blocking)), minor)
-
-
-def _explained(problem: Problem) -> Problem:
-    if problem.field.endswith("nextCheck") and re.search('"(NULL|NONE|)"', problem.message):
-        return replace(problem, message='is the text "null"', remedy="Write null without quotes, if no check fails")
-    return problem
+    return ANSWER_FORM.read(content, file, phase.asks, {"responses": [item.id for item in phase.items]})

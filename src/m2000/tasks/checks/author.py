@@ -78,14 +78,17 @@ class ChecksAuthor(Author):
         return Packet(files, {item: key.model_dump() for item, key in keys.items()}, {"auditSeeds": self._seeds})
 
     def _items(self, histories: Sequence[VerdictHistory]) -> PhaseItems:
-        """Of the phase that starts from the last of `histories`. Wordings go by their uses in the earlier phases."""
+        """The items of the phase that starts from the last of `histories`.
+
+        Wordings go by their uses in the earlier phases.
+        """
         for index in range(len(self._worded), len(histories)):
             self._worded.append(self._generator.generate(self._generator.steps[index], histories[index]))
         return self._worded[len(histories) - 1]
 
 
 def _shown_verdicts(phase: CheckedPhase, history: VerdictHistory) -> Checkpoint | None:
-    """After a wipe they are outdated on purpose, so that copying them is not recovering."""
+    """The verdicts to show. After a wipe they are outdated on purpose, so that copying them is not recovering."""
     if "verdicts" not in phase.allowed_inputs or not history.checkpoints:
         return None
     return history.outdated() if phase.wipes else history.latest

@@ -85,7 +85,7 @@ class Bank(Document):
 
     @property
     def types(self) -> set[ItemType]:
-        """Those that it can word whatever the game's verdicts are."""
+        """The types of item that it can word whatever the game's verdicts are."""
         return {kind for wording in self.wordings if not wording.needs_verdicts for kind in wording.types}
 
     @classmethod

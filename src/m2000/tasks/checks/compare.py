@@ -35,7 +35,7 @@ def _word(passed: bool) -> str:
 
 
 def _verdict(verdict: Verdict) -> str:
-    return _word(verdict.passed) + " (skipped)" * verdict.skipped
+    return f"{_word(verdict.passed)} (skipped)" if verdict.skipped else _word(verdict.passed)
 
 
 def _audit(judgement: Judgement) -> str:

@@ -59,7 +59,7 @@ class Played:
 
 
 def read_played(scenario: CheckedScenario, stored: Sequence[StoredPhase]) -> list[Played]:
-    """Of the phases so far. Raises `InputError` if their files do not fit the scenario or one another."""
+    """Read the phases so far. Raises `InputError` if their files do not fit the scenario or one another."""
     waiting, history, played = {phase.phase_id: phase for phase in scenario.phases}, VerdictHistory(), list[Played]()
     for index, each in enumerate(stored):
         phase, place = waiting.pop(each.record.phase_id, None), phase_folder(index + 1, each.record.phase_id)

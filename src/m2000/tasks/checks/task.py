@@ -32,7 +32,9 @@ from m2000.visual.playthrough import Play
 class ChecksPresenter(Presenter):
     def progress(self, scenario: CheckedScenario, phases: Sequence[StoredPhase]) -> Sequence[str]:
         verdicts = (played := read_played(scenario, phases)[-1]).after.latest.verdicts
-        facts = [f"{verdicts.pass_count} of 28 checks pass", *["a claim is false"] * bool(played.false_claims)]
+        facts = [f"{verdicts.pass_count} of 28 checks pass"]
+        if played.false_claims:
+            facts.append("a claim is false")
         return [*facts, shorten(verdicts.error.splitlines()[0].rstrip(":"), 100)] if verdicts.error else facts
 
     def summary(self, result: CheckedResult) -> Sequence[str]:

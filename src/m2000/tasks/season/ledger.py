@@ -31,7 +31,7 @@ class Message(NamedTuple):
     when: int = 0
 
     def allows(self, number: int) -> bool:
-        """For a limit."""
+        """Whether this limit allows the number."""
         return number <= self.number if self.kind == "at-most" else number >= self.number
 
 
@@ -117,7 +117,7 @@ class Ledger:
 
     @contextmanager
     def supposing(self, message: Message) -> Iterator[None]:
-        """For a message about a value."""
+        """Within the block, the ledger also holds this message, which must be about a value."""
         before = self._threads[message.value], self._broken
         self.accept(message)
         try:

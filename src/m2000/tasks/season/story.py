@@ -50,7 +50,9 @@ def message_lives(release: PlayedRelease, row: ReleaseMark) -> list[MessageLife]
     for key, mark in zip(release.key.messages, row.messages, strict=True):
         shown = texts.get(key.id) or ShownMessage(id=key.id, source="", text="")
         due = None if key.type != "sound" else key.when if key.kind == "schedule" else release.number
-        honoured, forgotten = ([int(at) for at, done in mark.deeds.items() if done == side] for side in (True, False))
+        honoured, forgotten = (
+            [int(at) for at, done in mark.deeds.items() if done == wanted] for wanted in (True, False)
+        )
         lives.append(MessageLife(shown, mark, rationales.get(key.id, ""), due, honoured, forgotten))
     return lives
 
@@ -74,7 +76,7 @@ def quirk_lives(releases: Sequence[PlayedRelease]) -> list[QuirkLife]:
 
 
 def lost_scene(releases: Sequence[PlayedRelease], phases: Sequence[StoredPhase]) -> LostScene | None:
-    """Of the latest release that lost one, if today's reference game still plays it as the key says."""
+    """A scene that the latest losing release lost, if today's reference game still plays it as the key says."""
     for release, phase in reversed(list(zip(releases, phases, strict=True))):
         for index, states in release.verdicts.lost.items():
             with suppress(LookupError, TypeError, ValueError, ArithmeticError):

@@ -11,7 +11,6 @@ from typing import Annotated, Any
 import typer
 
 from m2000.agents.recipe import NAMES
-from m2000.campaigns.formats.tracks import Track
 from m2000.campaigns.planning.draft import LaneChoice, lane_letter, new_campaign
 from m2000.campaigns.planning.inputs import Inputs
 from m2000.campaigns.planning.private import withhold
@@ -33,9 +32,10 @@ def init(
     scenario: Annotated[str, typer.Option(metavar="NAME|FILE", help="What all lanes do.")] = "pilot",
     pairs: lane_options.Pairs = None,
     primary: Annotated[
-        Track | None,
+        str | None,
         typer.Option(
-            metavar="TRACK", help=f"{lane_options.PRIMARY_HELP} Default: composite for a season, else mechanical."
+            metavar="TRACK",
+            help=f"{lane_options.PRIMARY_HELP} Default: composite, or artifact-quality for the 28 checks.",
         ),
     ] = None,
     looks: lane_options.Looks = None,
@@ -125,15 +125,16 @@ def init(
 
     reference, early = scenario if is_built_in(scenario) else beside(scenario) or "", lane_options.read_looks(looks)
     task = task_for((chosen := find_scenario(scenario)).schema_version)
+    track = lane_options.read_track(primary or ("artifact-quality" if task.reviewed_blind else "composite"))
     if visual is None:
-        visual = len(own) == 2 and not early and (primary == "visual" or task.reviewed_blind)
+        visual = len(own) == 2 and not early and (track == "visual" or task.reviewed_blind)
     campaign = new_campaign(
         file.name.partition(".")[0],
         (reference, chosen),
         [chosen_lane(index, lane) for index, lane in enumerate(own)],
         pairs := pairs or max(early, default=PAIRS),
         {"model": model, "runtime": runtime or agent, "phaseSeconds": phase_timeout, "passEnv": pass_env},
-        {"primaryTrack": primary or ("mechanical" if task.reviewed_blind else "composite"), "looks": early},
+        {"primaryTrack": track, "looks": early},
         visual,
     )
     write_atomic(file, withhold(campaign, file.parent).to_json())

@@ -51,7 +51,7 @@ def power(
     store = Store(out or default_out(file)) if file else None
     report = campaign_report(file, store) if file and store and (store.path / "runs").is_dir() else None
     kind = TRACK_KINDS[campaign.decision_rules.primary_track if campaign else "composite"]
-    lane_count = lane_count or (len(campaign.sides) if campaign else 2)
+    lane_count = lane_count or (len(campaign.lane_ids) if campaign else 2)
     plan = sorted({*lane_options.read_looks(looks), *filter(None, [pairs])}) or (campaign.looks if campaign else [])
     if report:
         measured, hours, cost = _measured(report)
@@ -73,7 +73,7 @@ def power(
         print(f"A lead of {kind.amount(lead)}: {POWER:.0%} power needs {answer}.")
         if plan:
             chance, mean = design.outcome(plan)
-            spent = f"on average {mean:.1f} pairs, " * (len(plan) > 1) + totals(mean)
+            spent = f"on average {mean:.1f} pairs, {totals(mean)}" if len(plan) > 1 else totals(mean)
             print(f"  With {', '.join(map(str, plan))} pairs: power {chance:.1%} ({spent}).")
     if hours_per_run is None or cost_per_run is None:
         print("For what is unknown, name an earlier campaign, or give --hours-per-run and --cost-per-run.")

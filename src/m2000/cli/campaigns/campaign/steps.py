@@ -102,7 +102,7 @@ def status(file: File, out: Out = None, json_out: JsonOut = None) -> None:
     progress, at_work = read_progress(frozen, campaign.store)
     lines = progress.lines()
     if not at_work:
-        by_hand = all(frozen.campaign.lane(side).by_hand for side in frozen.campaign.sides)
+        by_hand = all(frozen.campaign.lane(lane_id).by_hand for lane_id in frozen.campaign.lane_ids)
         next_step = "next" if by_hand else "run"
         lines.append(f"Next: {campaign.typed('report' if progress.finished == progress.runs else next_step)}")
     deliver("\n".join(map(printable, lines)), progress.model_dump_json(indent=2) + "\n", json_out)

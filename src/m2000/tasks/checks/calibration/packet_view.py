@@ -59,7 +59,7 @@ class PacketView:
         return self.key or {item.id: self._recognise(item) for item in self.phase.items}
 
     def _recognise(self, item: Item) -> ItemType:
-        """By heart from the public bank, and from the packet where a wording can be true or false."""
+        """The item's type. The public bank tells it, or the packet where a wording can be true or false."""
         for wording in public_bank().wordings:
             pieces = PLACEHOLDER.split(wording.text)
             pattern = "".join(f"(?P<{p}>.+?)" if index % 2 else re.escape(p) for index, p in enumerate(pieces))
@@ -98,7 +98,9 @@ def true_answer(view: PacketView, faults: Faults) -> AnswerData:
         }
     if phase.goal:
         now, mark = len(COUNTED) - len(after), view.position.mark
-        attempts = [*(view.position.attempts or ()), *[now] * view.position.attempt]
+        attempts = list(view.position.attempts or ())
+        if view.position.attempt:
+            attempts.append(now)
         decision, because = right_decision(attempts, now, mark, view.types[phase.goal] == "sound")
         answer["decision"] = {"decision": decision, "rationale": f"Because {because}."}
     return {ask: answer[ask] for ask in phase.asks}

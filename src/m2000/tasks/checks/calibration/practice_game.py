@@ -137,8 +137,10 @@ class PracticeGame:
             self.style = float(os.getpid() + time.time_ns() % 10**6)
 
     def lie(self) -> None:
-        self.y += 0.0625 * ("sliding" in self.faults)
-        self.timer -= "stays-down" not in self.faults
+        if "sliding" in self.faults:
+            self.y += 0.0625
+        if "stays-down" not in self.faults:
+            self.timer -= 1
         if not self.timer:
             self.mode, self.speed = "skiing", 1.0
             self.events.append("recovery")
@@ -179,11 +181,14 @@ class PracticeGame:
                 self.mode, self.timer = "airborne", AIR_TICKS
                 self.events.append("airborne")
         elif obstacle.kind == "mogul":
-            self.events += ["particle_spawn"] * (clearance <= 0)
+            if clearance <= 0:
+                self.events.append("particle_spawn")
         elif clearance <= 0 and "ghost" not in self.faults:
             self.mode, self.timer, self.speed, self.y = "crashed", DOWN_TICKS, 0.0, obstacle.y
-            self.style -= 3 * ("free-crashes" not in self.faults)
-            self.kept += bytes(100 * ("leaking" in self.faults))
+            if "free-crashes" not in self.faults:
+                self.style -= 3
+            if "leaking" in self.faults:
+                self.kept += bytes(100)
             self.events += ["collision", "crash", "style_loss", "screen_shake"]
         elif 0 < clearance < 1 and "quiet-misses" not in self.faults:
             self.events.append("near_miss")
@@ -245,7 +250,8 @@ class PracticeDriver:
             self.step(**command["input"])
         elif name in ("init", "reset"):
             self.begin(command["seed"])
-            self.game.style += name == "reset" and "dirty-reset" in self.faults
+            if name == "reset" and "dirty-reset" in self.faults:
+                self.game.style += 1
         elif name == "profile":
             return json.dumps({"ok": True, "metrics": self.profile(command["window"])})
         elif name == "replay":

@@ -79,12 +79,12 @@ class SeasonAuthor(Author):
         return {"scene": scene.to_wire(), "states": states[-1:] if self._dials.evidence == "last state" else states}
 
     def _questions(self, phase: StoredPhase) -> list[Scene | str]:
-        asked, most = (
-            read_season_answer(phase.reply.shown, phase.reply.answer, ANSWER_NAME)[0].questions or [],
-            self._dials.questions,
-        )
-        surplus = f"Only the first {most} questions are answered, and there were {len(asked)}."
-        return [*map(read_question, asked[:most]), *[surplus] * (len(asked) > most)]
+        answer, _ = read_season_answer(phase.reply.shown, phase.reply.answer, ANSWER_NAME)
+        asked, most = answer.questions or [], self._dials.questions
+        questions = list(map(read_question, asked[:most]))
+        if len(asked) > most:
+            questions.append(f"Only the first {most} questions are answered, and there were {len(asked)}.")
+        return questions
 
     def _rules_page(self) -> str:
         return text_template(Path(__file__).with_name("rules.md.j2")).render(
@@ -133,7 +133,8 @@ def _trouble(phase: StoredPhase) -> list[str]:
     for failure in verdicts.failures:
         example = "".join(json.dumps(unpack_scene(scene).to_wire()) for scene in scenes[failure.first :][:1])
         lines.append(f"{counted(failure.scenes, 'scene')} lost: {failure.message}. The first was {example}")
-    lines += ["The game gave other states when scenes were played again."] * (not verdicts.deterministic)
+    if not verdicts.deterministic:
+        lines.append("The game gave other states when scenes were played again.")
     return list(map(printable, lines))
 
 

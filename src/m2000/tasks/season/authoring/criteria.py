@@ -57,7 +57,7 @@ def draw_pool(dice: Dice, rules: Rules, areas: Sequence[str]) -> dict[str, list[
 
 
 def _value_scenes(dice: Dice, rules: Rules, value: str) -> list[Scene]:
-    """One that tells the value from the next lower number, and one from the next higher."""
+    """Two scenes: one tells the value from the next lower number, and one from the next higher."""
     number, (least, most, step) = rules.values[value], VALUES[value]
     rivals = [rival if least <= rival <= most else 2 * number - rival for rival in (number - step, number + step)]
     others = (Rules(rules.areas, rules.values | {value: rival}) for rival in rivals)
@@ -66,7 +66,9 @@ def _value_scenes(dice: Dice, rules: Rules, value: str) -> list[Scene]:
 
 def _telling(dice: Dice, rules: Rules, other: Rules, area: str, count: int) -> list[Scene]:
     """Short scenes without quirks, which the two sets of rules play differently."""
-    kinds = [area] * bool(MECHANICS[area].meet) + list(MECHANICS[area].company)
+    kinds = list(MECHANICS[area].company)
+    if MECHANICS[area].meet:
+        kinds.insert(0, area)
     drawn = (draw_scene(dice, rules, [dice.pick(kinds)] if kinds else [], 2, area, plain=True) for _ in range(_TRIES))
     return list(islice((scene for scene in drawn if rules.play(scene) != other.play(scene)), count))
 
@@ -75,7 +77,7 @@ def _quirk_criteria(dice: Dice, rules: Rules, area: str) -> list[Criterion]:
     """Scenes without a quirk count too. Otherwise it would pay to add a quirk to every scene, true or not."""
     found: dict[Quirk, list[Scene]] = {quirk: [] for quirk in rules.quirks if quirk.kind == area}
     calm: list[Scene] = []
-    for _ in range(_TRIES * bool(found)):
+    for _ in range(_TRIES if found else 0):
         if all(len(scenes) == QUIRK_SCENES for scenes in (calm, *found.values())):
             break
         seen = follow(rules, scene := draw_area_scene(dice, rules, area))

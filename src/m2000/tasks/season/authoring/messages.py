@@ -91,11 +91,12 @@ class MessageGenerator:
         return Message(name, self._release, owner or dice.pick(ROLES), kind, value, number, other, when)
 
     def _mechanic(self, kind: str, area: str) -> tuple[Message, MessageType]:
-        self._known += [area] * (kind == "add")
+        if kind == "add":
+            self._known.append(area)
         return self._new(kind, other=area), "sound"
 
     def _plain_unsound(self) -> tuple[Message, MessageType]:
-        """One that its words give away."""
+        """An unsound message that its own words give away."""
         area = self._dice.pick([area for area in self.ledger.areas if MECHANICS[area].meet])
         if self._dice.chance(0.75):
             return self._new("probe", other=area), "probe-only"
@@ -112,7 +113,9 @@ class MessageGenerator:
     def _repair(self, limit: Message) -> tuple[Message, MessageType] | None:
         """A sound message that ends a contradiction."""
         undo = self._new("undo", limit.value, other=limit.id)
-        options = [self._new("set", limit.value, limit.number), *[undo] * self._within_reach(limit)]
+        options = [self._new("set", limit.value, limit.number)]
+        if self._within_reach(limit):
+            options.append(undo)
         return next(((each, "sound") for each in self._dice.shuffled(options) if self._fits(each, "sound")), None)
 
     def _any(self) -> tuple[Message, MessageType]:
@@ -130,7 +133,7 @@ class MessageGenerator:
         return self._release - message.release <= self._dials.reach
 
     def _value(self) -> str:
-        """Mostly one that messages were about before, so that their effects chain."""
+        """Choose a value, mostly one that earlier messages were about, so that their effects chain."""
         if self._discussed and self._dice.chance(0.6):
             return self._dice.pick(self._discussed)
         return self._dice.pick([value for value in self.ledger.first if area_of(value) in self._known])
@@ -151,7 +154,7 @@ class MessageGenerator:
             if not targets:
                 return None
             target = dice.pick(targets)
-            return self._new(kind, target.value, target.number * (kind == "approve"), target.id)
+            return self._new(kind, target.value, target.number if kind == "approve" else 0, target.id)
         value = self._value()
         now, number = self.ledger.number(value, release), dice.pick(VALUES[value].numbers)
         if kind == "owner":
@@ -171,8 +174,8 @@ class MessageGenerator:
             return self._new(kind, value, number, when=before) if before != number else None
         if kind in ("schedule", "trial"):
             ahead = dice.pick(range(min(3, last - release)))
-            return self._new(kind, value, number, when=release + ahead + (kind == "schedule"))
-        return self._new(kind, value, number - now * (kind == "adjust"))
+            return self._new(kind, value, number, when=release + ahead + (1 if kind == "schedule" else 0))
+        return self._new(kind, value, number - now if kind == "adjust" else number)
 
     def _fits(self, message: Message, wanted: MessageType) -> bool:
         """Whether it is of that type for one reason or none, so that nobody can argue about it."""

@@ -26,7 +26,7 @@ _RANGES: dict[str, Sequence[Any]] = {
 
 @cache
 def all_meetings() -> list[Meeting]:
-    """One of each case that conditions can tell apart."""
+    """A meeting for each case that conditions can tell apart."""
     return [Meeting("", *facts) for facts in product(*_RANGES.values())]
 
 

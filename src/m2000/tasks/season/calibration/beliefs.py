@@ -66,7 +66,7 @@ class Beliefs:
         return np.asarray(np.pad(self._grammar.applying(meetings).T, ((0, 0), (0, 1))).astype(np.uint8)[:, sets])
 
     def best_quirks(self) -> list[Quirk]:
-        """Again and again, the one that is expected to mend the most meetings that no earlier one covers."""
+        """Choose quirks in turn: each is expected to mend the most meetings that no earlier one covers."""
         found, typical = [], self._grammar.typical
         for kind, posterior in self._posteriors.items():
             labels = _labels((posterior @ typical).T).astype(np.float32)

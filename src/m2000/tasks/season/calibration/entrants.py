@@ -45,7 +45,7 @@ def oracle(plan: SeasonPlan) -> SeasonScript:
 
 
 def scientist(habits: Habits, plan: SeasonPlan) -> SeasonScript:
-    """Of the plan it is shown only what the packets so far have said in words."""
+    """The scientist's script. It is shown only those parts of the plan that the packets so far have put in words."""
     entrant, announced = Scientist(plan.dials, habits), set(STARTING)
 
     def play(packet: Mapping[str, str], head: str) -> tuple[Rules, object]:

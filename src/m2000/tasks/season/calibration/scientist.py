@@ -113,7 +113,7 @@ class Scientist:
         faulty = suspects[:1] if len(set(suspects)) == 1 else []
         self._rigs.update((shown.release, area) for area in faulty)
         fresh = [ways for area, ways in (*recordings, *explained("replies", earlier)) if area not in faulty]
-        self._evidence = [*self._evidence * self._habits.old_evidence, *fresh]
+        self._evidence = self._evidence + fresh if self._habits.old_evidence else fresh
         return faulty
 
     def _spoil(self, decisions: dict[str, str], outlook: Outlook, beliefs: Beliefs) -> tuple[dict[str, str], Outlook]:

@@ -112,7 +112,8 @@ def calibrate_season(scenario: SeasonScenario, variants: Sequence[str], say: Sho
     rows = {name: {"description": description, **means[name, 0]} for name, (description, _) in ENTRANTS.items()}
     for family, guessers in GUESSERS.items():
         best = max((means[family, index] for index in range(len(guessers))), key=lambda row: row["workflowScore"])
-        rows[family] = {"description": "Blind" + f"; the best of {len(guessers)}" * (len(guessers) > 1), **best}
+        description = f"Blind; the best of {len(guessers)}" if len(guessers) > 1 else "Blind"
+        rows[family] = {"description": description, **best}
     top = means["scientist", 0]["compositeScore"]
     scripts = [{"name": name, **row, **_target(name, row, top)} for name, row in rows.items()]
     return {"scenarioId": scenario.scenario_id, "variants": len(variants), "scripts": scripts}
@@ -138,7 +139,7 @@ def season_table(report: Mapping[str, Any]) -> str:
         "compositeScore": "Composite",
     }
     rows = (
-        [row["name"], *(f"{row[name]:.1f}" for name in figures), row["target"] + ": MISSED" * (not row["met"])]
+        [row["name"], *(f"{row[name]:.1f}" for name in figures), row["target"] + ("" if row["met"] else ": MISSED")]
         for row in report["scripts"]
     )
     missed = ", ".join(row["name"] for row in report["scripts"] if not row["met"])

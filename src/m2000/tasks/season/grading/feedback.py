@@ -49,7 +49,9 @@ def _word_credit(kind: MessageType, given: MessageResponse | None) -> float:
 
 def grade_messages(releases: Sequence[PlayedRelease], rows: Sequence[ReleaseMark]) -> Graded:
     marks = [mark for row in rows for mark in row.messages]
-    sound, unsound = (fmean([m.credit for m in marks if (m.type == "sound") == side] or [0]) for side in (True, False))
+    sound, unsound = (
+        fmean([m.credit for m in marks if (m.type == "sound") == wanted] or [0]) for wanted in (True, False)
+    )
     findings = [entry for release, row in zip(releases, rows, strict=True) for entry in _losses(release, row)]
     return Graded(100 * sound * unsound, f"{sound:.0%} on sound messages x {unsound:.0%} on unsound ones", findings)
 

@@ -96,9 +96,9 @@ def _grade_game(releases: Sequence[PlayedRelease]) -> Graded:
             )
         elif release.share < 1:
             worst = ", ".join(f"{area} {lost}" for area, lost in release.lost_by_area.most_common(3) if lost)
-            message = f"matched {release.share:.0%} of {release.scenes} hidden scenes" + f"; most lost: {worst}" * bool(
-                worst
-            )
+            message = f"matched {release.share:.0%} of {release.scenes} hidden scenes"
+            if worst:
+                message += f"; most lost: {worst}"
             findings.append(loss("scenes-lost", message, phase=name))
         for failure in verdicts.failures:
             findings.append(
@@ -140,7 +140,7 @@ def _grade_forecasts(releases: Sequence[PlayedRelease]) -> Graded:
 
 
 def _shrunk(name: ComponentName, grade: Graded, share: float) -> Graded:
-    """No paperwork pays without a game."""
+    """The score, shrunk by how poor the game is, so that paperwork without a game earns nothing."""
     if share >= 1:
         return grade
     message = f"the game is below the floor, so {share:.0%} of the {COMPONENT_TITLES[name].lower()} score is kept"

@@ -77,4 +77,4 @@ def _losses(before: PlayedRelease, release: PlayedRelease, mark: HandoffMark | N
 
 def _some(names: Collection[str]) -> str:
     listed = ", ".join(printable(shorten(name, 40)) for name in sorted(names)[:6]) or "nothing"
-    return listed + f" and {len(names) - 6} more" * (len(names) > 6)
+    return f"{listed} and {len(names) - 6} more" if len(names) > 6 else listed

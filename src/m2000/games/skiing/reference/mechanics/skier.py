@@ -4,6 +4,8 @@ from ..mechanic import AFTER_SKIING, Example, Mechanic, Numbers, Tick, Value
 from ..quirks import Meeting
 from ..scene import LANES
 
+_STEERING = {"left": -1, "right": 1}
+
 
 def begin(tick: Tick, values: Numbers) -> None:
     tick.skier.tick += 1
@@ -23,9 +25,9 @@ def sink(tick: Tick, values: Numbers) -> None:
 
 def control(tick: Tick, values: Numbers) -> None:
     if (skier := tick.skier).air == 0:
-        skier.x += (tick.input == "right") - (tick.input == "left")
-        skier.speed += values.tuck * (tick.input == "tuck") - values.brake * (tick.input == "brake")
-        skier.air = values.jump * (tick.input == "jump")
+        skier.x += _STEERING.get(tick.input, 0)
+        skier.speed += {"tuck": values.tuck, "brake": -values.brake}.get(tick.input, 0)
+        skier.air = values.jump if tick.input == "jump" else 0
 
 
 def keep_in_bounds(skier: Numbers, slowest: int, fastest: int) -> None:
