@@ -9,7 +9,7 @@ from pathlib import Path
 from measure import M2000, cost
 
 from m2000.campaigns.formats.lock import LaneEntry
-from m2000.campaigns.formats.shared import SIDES
+from m2000.campaigns.formats.shared import FIRST_LANES
 from m2000.campaigns.planning.lock import read_lock
 from m2000.campaigns.stored.store import Store, evidence_digest
 from m2000.system.processes import new_job
@@ -36,9 +36,9 @@ def report(folder: Path, sample: Store, pairs: int) -> None:
     lock, store = read_lock(file), Store(file.with_suffix(".out"))
     sealed = lock.digest
     for pair in lock.campaign.pairs:
-        for side in SIDES:
-            shutil.copytree(sample.run("pair-1", side).path, (run := store.run(pair.pair_id, side)).path)
-            store.note(pair.pair_id, sealed, side, LaneEntry(job=new_job(), starts=1, evidence=evidence_digest(run)))
+        for lane_id in FIRST_LANES:
+            shutil.copytree(sample.run("pair-1", lane_id).path, (run := store.run(pair.pair_id, lane_id)).path)
+            store.note(pair.pair_id, sealed, lane_id, LaneEntry(job=new_job(), starts=1, evidence=evidence_digest(run)))
     os.sync()
     costs = sorted(cost(M2000, "campaign", "report", file) for _ in range(3))
     assert len(json.loads((store.path / "report.json").read_bytes())["tracks"][0]["differences"]) == pairs

@@ -2,6 +2,7 @@
 
 import json
 import tempfile
+import time
 from pathlib import Path
 
 from measure import M2000, cost
@@ -30,8 +31,16 @@ def release(game: Path, out: Path) -> None:
     print(f"a release of season-black, with its judging: {own:.2f} s; peak {peak:.0f} MiB")
 
 
+def drawing() -> None:
+    for releases in (8, 15, 30):
+        dials = find_scenario("season-black").dials.model_copy(update={"releases": releases, "messages": 100})
+        began = time.monotonic()
+        season_plan(dials.model_dump_json(), Variant("bench")).release(releases)
+        print(f"drawing {releases} releases of 100 messages: {time.monotonic() - began:.1f} s")
+
+
 def two_jobs(game: Path, file: Path) -> None:
-    lanes = [f"--{side}{flag}" for side in ("baseline", "candidate") for flag in (f"={ENTRANT}", f"-start-from={game}")]
+    lanes = [f"--{lane}{flag}" for lane in ("baseline", "candidate") for flag in (f"={ENTRANT}", f"-start-from={game}")]
     cost(M2000, "campaign", "init", file, *lanes, "--scenario", "season-blue", "--pairs", 6)
     cost(M2000, "campaign", "freeze", file)
     one, two = (cost(M2000, "campaign", "run", file, "--jobs", n, "--out", f"{file}-{n}").seconds for n in (1, 2))
@@ -39,6 +48,7 @@ def two_jobs(game: Path, file: Path) -> None:
 
 
 if __name__ == "__main__":
+    drawing()
     with tempfile.TemporaryDirectory() as name:
         release(game := write_game(Path(name, "game")), Path(name, "run"))
         two_jobs(game, Path(name, "campaign.json"))

@@ -104,3 +104,16 @@ def test_init_anchors_scripts_draws_seeds_and_overwrites_nothing(cli, tmp_path, 
     assert Inputs.read(tmp_path / "ab.json").command("A") == f"sh {tmp_path}/a.sh"
     assert min(pair["taskSeed"] for pair in read("ab.json")["pairs"]) > 2**50
     assert "already exists" in cli(*arguments).err
+
+
+@pytest.mark.parametrize(
+    ("typed", "stored"),
+    [("artifact-quality", "mechanical"), ("Recovery handoff", "handoff"), ("mechanical", "mechanical"), ("fun", None)],
+)
+def test_the_primary_track_is_named_as_its_component_or_as_it_is_stored(cli, tmp_path, typed, stored):
+    lanes = ["--baseline", "true", "--candidate", "true", "--no-visual"]
+    done = cli("campaign", "init", tmp_path / "c.json", "--scenario", "smoke", "--primary", typed, *lanes)
+    if stored:
+        assert read(tmp_path / "c.json")["decisionRules"]["primaryTrack"] == stored
+    else:
+        assert (done.code, "Choose one of composite, workflow, artifact-quality" in done.err) == (2, True)
