@@ -27,6 +27,7 @@ from m2000.documents.text import counted, printable, typed
 from m2000.reports.campaign import campaign_csv, campaign_markdown, campaign_text
 from m2000.reports.pages.campaign import campaign_page
 from m2000.reports.pages.run import write_lane_page
+from m2000.reports.status import chat_lines
 from m2000.system.archives import archive_of
 from m2000.system.files import refuse_to_overwrite
 from m2000.terminal.isolation import sandbox_if_present
@@ -125,7 +126,12 @@ def play_by_hand(
         lines = [f"No run by hand is due. The others go on with: {campaign.typed('run')}"]
     if due or campaign.json_out:
         facts = [
-            {"run": run.name, "phasesDone": len(status.record.phases), "workspace": str(status.workspace)}
+            {
+                "run": run.name,
+                "phasesDone": len(status.record.phases),
+                "workspace": str(status.workspace),
+                "message": str(status.message) if status.message else None,
+            }
             for run, status in handed
         ]
         text = json.dumps({"finished": not due, "open": facts}, indent=2) + "\n"
@@ -137,9 +143,12 @@ def play_by_hand(
 def _instructions(campaign: NamedCampaign, handed: HandedOut) -> list[str]:
     run, status = handed
     lines = [f"{run} ({status.record.entrant.label}): phase {len(status.record.phases) + 1} of {status.phases}"]
-    if status.wiped or not status.record.phases:
-        lines.append("  Use a new chat, and bring nothing along.")
-    lines += [f"  Workspace: {status.workspace}", "  Read .m2000/prompt.md in it, and do what it asks."]
+    if status.message:
+        lines += (f"  {line}" for line in chat_lines(status))
+    else:
+        if status.wiped or not status.record.phases:
+            lines.append("  Use a new chat, and bring nothing along.")
+        lines += [f"  Workspace: {status.workspace}", "  Read .m2000/prompt.md in it, and do what it asks."]
     return [*lines, f"  Then: {campaign.typed('submit', run.name)}"]
 
 

@@ -105,6 +105,7 @@ def show_status(run: Path, json_out: str | None) -> None:
         "phases": state.phases,
         "phaseId": current.phase_id if current else None,
         "workspace": str(state.workspace) if state.workspace else None,
+        "message": str(state.message) if state.message else None,
         "workspaceLost": state.lost,
         "context": state.context,
         "seconds": state.pulse.seconds if state.pulse else None,

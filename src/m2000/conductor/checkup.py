@@ -130,7 +130,7 @@ def check_model(agent: Agent, spec: RunSpec) -> str:
         files = {PROMPT: _PROMPT, f"inputs/{_PROBE}.md": f'"{(word := new_job())}"\n'}
         write_texts(context.workspace, {".git/info/exclude": EXCLUDED})
         write_texts(context.packet, files)
-        outcome = CommandEntrant(spec)(OpenTurn(context, new_job(), 300, 1))
+        outcome = CommandEntrant(spec)(OpenTurn(context, new_job(), 300, 1, _PROMPT))
         answer = read_plain(context.folder, f"game/{PACKET_FOLDER}/{ANSWER_NAME}", 1000) or b""
         usage = collect_outputs(context, Scrubber({})).usage or Usage()
     remedies = {

@@ -18,6 +18,7 @@ from m2000.conductor.stored.folder import ANSWER_NAME, RESULT, SCENARIO, RunFold
 from m2000.conductor.stored.record import Turn
 from m2000.conductor.task.parts import Task
 from m2000.conductor.task.reading import read_run, task_as_begun
+from m2000.conductor.workspace.chats import ChatWorkspace
 from m2000.conductor.workspace.repository import GitWorkspace
 from m2000.conductor.workspace.state import RunState
 from m2000.documents.problems import InputError, Problem, bad_input
@@ -57,8 +58,8 @@ def play_phases(
 def _play_turn(run: Run[P], entrant: Callable[[OpenTurn[P]], TurnOutcome], say: Progress, rules: StopRules) -> None:
     for failures in count(1):
         rules.check_cost(run.record)
-        turn, wiped = run.begin(), " (context wiped)" if run.step.wipes else ""
-        say(f"phase {turn.number} of {len(run.steps)}: {run.step.phase_id}{wiped}")
+        turn, wiped = run.begin(), " (after the handover)" if run.task.in_chats else " (context wiped)"
+        say(f"phase {turn.number} of {len(run.steps)}: {run.step.phase_id}{wiped if run.step.wipes else ''}")
         if not (outcome := entrant(turn)).failure:
             return run.end_turn(outcome.turn)
         pause = rules.pause_after(outcome, failures, run.fail_turn(outcome.failure, outcome.turn.seconds))
@@ -107,7 +108,8 @@ def _resumed(folder: RunFolder, task: Task, assignment: Assignment | None, spec:
         if assignment is None:
             raise bad_input(folder.path, "was interrupted while it was being opened", "Repeat `m2000 start`")
         folder.write(SCENARIO, assignment.scenario_text)
-    workspace = GitWorkspace(folder, state, spec.hiding(task.hidden), bool(record.first_commit))
+    new_workspace = ChatWorkspace if task.in_chats else GitWorkspace
+    workspace = new_workspace(folder, state, spec.hiding(task.hidden), bool(record.first_commit))
     run = Run(task, folder, state.files, secrets, workspace)
     if not record.first_commit:
         run.make_first_commit(spec.set_up)

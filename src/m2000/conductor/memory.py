@@ -1,7 +1,7 @@
 """Runs that touch no disk and start no entrant process, for calibration. The phases are conducted as always."""
 
 import json
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -13,8 +13,9 @@ from m2000.conductor.entrant.turn import OpenTurn, TurnOutcome
 from m2000.conductor.opening import Assignment, new_record
 from m2000.conductor.run import Run
 from m2000.conductor.stored.folder import BANK, RECORD, SCENARIO, RunFolder
-from m2000.conductor.stored.record import CheckedRecord, Seal, Turn
+from m2000.conductor.stored.record import CheckedRecord, Seal, Start, Turn
 from m2000.conductor.task.parts import StoredPhase
+from m2000.conductor.task.team import TeamCommit, apply_edits
 from m2000.conductor.workspace.repository import Workspace
 from m2000.conductor.workspace.state import Secrets
 from m2000.documents.digests import digest, name_for
@@ -64,9 +65,16 @@ class MemoryWorkspace(Workspace[MemoryTurn]):
         self.sandboxed, self.written = sandboxed, b""
         self._files, self._commits, self._scrubber = Files(), dict[str, Files](), Scrubber({})
 
-    def first_commit(self, files: Mapping[str, str], set_up: SetUp) -> str:
+    def first_commit(self, files: Mapping[str, str], set_up: SetUp, earlier: Sequence[TeamCommit] = ()) -> str:
         self._commits[commit := name_for(0)] = dict(files)
+        _apply(self._commits[commit], earlier)
         return commit
+
+    def add_team_commits(self, number: int, head: str, commits: Sequence[TeamCommit]) -> Start | None:
+        if not commits:
+            return None
+        self._commits[commit := name_for("before", number)] = dict(self._commits[head])
+        return Start(commit=commit, unapplied=_apply(self._commits[commit], commits))
 
     def prepare(self, wipes: int, number: int, head: str, packet: Mapping[str, str], again: bool) -> MemoryTurn:
         self._files = dict(self._commits[head])
@@ -85,7 +93,15 @@ class MemoryWorkspace(Workspace[MemoryTurn]):
 
     def source(self, seal: Seal) -> GameSource:
         export = partial(write_texts, files=self._commits[seal.commit])
-        return GameSource(export, self.sandboxed, scratch_folder(), content=seal.tree)
+        return GameSource(export, self.sandboxed, scratch_folder(), content=seal.tree, history_holds=self._holds)
+
+    def _holds(self, text: str) -> bool:
+        return any(text in content for files in self._commits.values() for content in files.values())
+
+
+def _apply(files: Files, commits: Sequence[TeamCommit]) -> list[str]:
+    """Returns the ids of those that cannot apply."""
+    return [commit.id for commit in commits if not apply_edits(files, commit.edits)]
 
 
 def conduct_in_memory(

@@ -91,7 +91,7 @@ class Run(Generic[P]):
         return sum(step.wipes for step in self.steps[: len(self.past) + 1])
 
     def make_first_commit(self, set_up: SetUp) -> None:
-        commit = self.workspace.first_commit(self._author.starting_files(), set_up)
+        commit = self.workspace.first_commit(self._author.starting_files(), set_up, self._author.starting_commits())
         self.folder.log("run-began", scenario=self.record.scenario_id, commitment=self.record.variant.commitment)
         self._save(first_commit=commit, evidence={SCENARIO: self.folder.digest_of(SCENARIO)})
 
@@ -103,7 +103,9 @@ class Run(Generic[P]):
         files = packet.files
         if self.past and (left_out := self.past[-1].record.seal.left_out):
             files = {**files, PROMPT: files[PROMPT] + _LEFT_OUT + "".join(f"- {json.dumps(n)}\n" for n in left_out)}
-        place = self.workspace.prepare(self.wipes, len(self.past) + 1, self._head, files, bool(again))
+        number = len(self.past) + 1
+        start = again.start if again else self.workspace.add_team_commits(number, self._head, packet.commits)
+        place = self.workspace.prepare(self.wipes, number, start.commit if start else self._head, files, bool(again))
         stored = packet.stored_key(self.task.versions.authoring)
         self._hidden.write(f"{self.place}/{KEY}", stored.model_dump_json() + "\n")
         evidence: dict[str, str] = {}
@@ -111,11 +113,11 @@ class Run(Generic[P]):
             evidence |= self.folder.write(f"{self.place}/packet/{name}", text)
         restarts, tries = (again.restarts + 1, again.tries) if again else (0, [])
         current = OpenPhase(
-            phase_id=self.step.phase_id, job=new_job(), began=time.time(), restarts=restarts, tries=tries
+            phase_id=self.step.phase_id, job=new_job(), began=time.time(), restarts=restarts, tries=tries, start=start
         )
         self._note("phase-restarted" if again else "phase-began", evidence, current=current)
         seconds = self.record.phase_timeout or self.step.seconds or self.scenario.phase_seconds
-        return OpenTurn(place, current.job, seconds, len(self.past) + 1)
+        return OpenTurn(place, current.job, seconds, number, files[PROMPT], self.task.in_chats)
 
     def give_up_lost_try(self) -> bool:
         """If the machine has lost the workspace before its work was committed, the try does not count."""
@@ -189,6 +191,7 @@ class Run(Generic[P]):
             phase_id=self._current.phase_id,
             restarts=self._current.restarts,
             tries=self._current.tries,
+            start=self._current.start,
             turn=turn,
             seal=seal,
             judge_seconds=round(max(time.monotonic() - started - waited, 0), 3),
@@ -221,6 +224,8 @@ class Run(Generic[P]):
 
     @property
     def _head(self) -> str:
+        if self.record.current and self.record.current.start:
+            return self.record.current.start.commit
         return self.past[-1].record.seal.commit if self.past else self.record.first_commit or ""
 
     def _stored(self, name: str) -> bytes | None:

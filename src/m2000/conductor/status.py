@@ -21,6 +21,8 @@ class Status(NamedTuple):
     pulse: Pulse | None = None
     lost: bool = False
     """Whether the open phase has lost its workspace, and will begin again."""
+    message: Path | None = None
+    """The file that holds the message of a chat which is played by hand."""
 
 
 def run_status(folder: RunFolder, task: Task) -> Status:
@@ -44,7 +46,8 @@ def run_status(folder: RunFolder, task: Task) -> Status:
         record,
         len(steps),
         context.workspace,
-        context.id,
+        context.chat_id(len(begun)) if task.in_chats else context.id,
         begun[-1].wipes,
         None if record.current.turn else read_pulse(context),
+        message=context.message if task.in_chats and record.entrant.by_hand else None,
     )

@@ -9,6 +9,7 @@ from m2000.conductor.stored.verification import Verification
 from m2000.conductor.task.parts import StoredPhase, Task
 from m2000.conductor.task.reading import StoredRun, read_run
 from m2000.conductor.workspace.history import History
+from m2000.conductor.workspace.teammates import add_commits
 from m2000.documents.compare import Comparison, Difference, result_differences
 from m2000.documents.digests import digest, name_for
 from m2000.documents.problems import InputError
@@ -32,21 +33,22 @@ def verify_run(
         run = read_run(folder, find_task(folder))
         task, damage = run.task, run.damage
         with scratch(scratch_folder()) as place:
-            history, previous = History.create(place / "history.git", folder.bundle()), record.first_commit or ""
-            for phase in run.phases:
+            history = History.create(place / "history.git", folder.bundle())
+            for phase, previous in zip(run.phases, record.starting_commits, strict=True):
                 name, seal, given = phase.record.phase_id, phase.record.seal, phase.key.judge_input
                 if faults := list(_history_faults(history, task, phase, previous)):
                     comparison.add(Comparison(faults), name)
                 else:
                     if (subject := name_for(seal.tree, given)) not in judged:
                         say(f"judging {name}")
-                        export = partial(history.export, seal.commit)
-                        game = GameSource(export, sandboxed, place, [folder.path.resolve(), *task.hidden])
+                        export, holds = partial(history.export, seal.commit), partial(history.holds, seal.commit)
+                        hidden = [folder.path.resolve(), *task.hidden]
+                        game = GameSource(export, sandboxed, place, hidden, history_holds=holds)
                         judged[subject] = task.judge.verdicts(run.scenario, game, given).encode()
                     comparison.add(task.judge.compare(phase.verdicts, judged[subject]), name)
-                previous = seal.commit
+            authoring = [] if damage else list(_authoring_faults(folder, run, history))
         comparison.differences += [*_result_faults(folder, run), *_other_files(folder, record.evidence)]
-        comparison.differences += () if damage else _key_faults(folder, run)
+        comparison.differences += authoring
     except InputError as error:
         damage += map(Difference.unusable, error.problems[:20])
     except GitError as error:
@@ -81,8 +83,8 @@ def _history_faults(history: History, task: Task, phase: StoredPhase, previous: 
             yield Difference(subject=subject, recorded=str(recorded), replayed=str(found))
 
 
-def _key_faults(folder: RunFolder, run: StoredRun) -> Iterator[Difference]:
-    """The run's own version of the author draws the keys from the variant again. Wording is never compared."""
+def _authoring_faults(folder: RunFolder, run: StoredRun, history: History) -> Iterator[Difference]:
+    """The run's own version of the author draws the keys and the teammates' commits again. No wording is compared."""
     task = run.task
     bank = folder.load(BANK, task.bank) if task.bank else None
     author = task.author(run.scenario, bank, Variant(run.record.variant.text or ""))
@@ -91,7 +93,13 @@ def _key_faults(folder: RunFolder, run: StoredRun) -> Iterator[Difference]:
         yield Difference(subject="the phases", recorded=", ".join(played), replayed=", ".join(due))
         return
     for index, phase in enumerate(run.phases):
-        if phase.key != author.packet(run.phases[:index]).stored_key(task.versions.authoring):
+        packet, start = author.packet(run.phases[:index]), phase.record.start
+        last = run.phases[index - 1].record.seal.commit if index else run.record.first_commit
+        recorded = start.unapplied if start else []
+        if recorded != (unapplied := add_commits(history.git, last, packet.commits).unapplied):
+            words = {"recorded": ", ".join(recorded) or "none", "replayed": ", ".join(unapplied) or "none"}
+            yield Difference(phase=phase.record.phase_id, subject="the teammates' commits that cannot apply", **words)
+        if phase.key != packet.stored_key(task.versions.authoring):
             found = "that the variant gives another"
             yield Difference(phase=phase.record.phase_id, subject=KEY, recorded="one key", replayed=found)
 

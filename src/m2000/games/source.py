@@ -28,6 +28,8 @@ class GameSource:
     hidden: Sequence[Path] = ()
     content: str | None = None
     compilers: set[str] = field(default_factory=set)
+    history_holds: Callable[[str], bool] = lambda text: False
+    """Whether the commit or one of its ancestors has a text."""
 
     @contextmanager
     def checkout(self) -> Iterator[GameFolder]:

@@ -4,7 +4,6 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 
 from m2000.agents.transcript import ChatStep, read_steps
 from m2000.conductor.entrant.outputs import MAX_ARTIFACT_BYTES
@@ -23,6 +22,7 @@ from m2000.system.trees import scratch
 
 MAX_DIFF_LINES = 400
 MAX_FILE_LINES = 80
+MAX_SEARCHED_REPLY = 20_000
 
 STREAMS = ("stdout", "stderr")
 
@@ -46,6 +46,22 @@ class PhaseFiles:
     def prompt(self) -> str:
         return self.content(f"packet/{PROMPT}").decode(errors="replace")
 
+    def prompt_lines(self, first: int, last: int) -> list[str]:
+        """They count from 1."""
+        return self.prompt.split("\n")[first - 1 : last]
+
+    @cached_property
+    def reply(self) -> str:
+        """The agent's last words in the transcript, or else what the entrant printed."""
+        said = (str(step["message"]).strip() for step in reversed(self.steps) if step["source"] == "agent")
+        return next(filter(None, said), "") if self.steps else self.log("stdout").strip()
+
+    def reply_about(self, subject: str) -> str:
+        """The first line of the reply that has each word of the subject, also within the name of a constant."""
+        wanted = set(re.findall(r"[a-z]+", subject))
+        lines = self.reply[:MAX_SEARCHED_REPLY].splitlines()
+        return shorten(next((line for line in lines if wanted <= set(re.findall(r"[a-z]+", line.lower()))), ""), 500)
+
     def log(self, stream: str) -> str:
         return self.content(f"{stream}.log").decode(errors="replace")
 
@@ -66,10 +82,10 @@ def phase_files(folder: RunFolder, record: CheckedRecord) -> list[PhaseFiles]:
 
 def game_diffs(folder: RunFolder, record: CheckedRecord) -> list[list[str] | None]:
     """The first lines of what each phase changed in each file. None where the bundle cannot say."""
-    commits = [record.first_commit or "", *(phase.seal.commit for phase in record.phases)]
+    changes = zip(record.starting_commits, (phase.seal.commit for phase in record.phases), strict=True)
     with suppress(InputError, BenchmarkFault), scratch(scratch_folder()) as place:
         git = History.create(place / "history.git", folder.bundle()).git
-        return [[] if old == new else _diff(git, old, new) for old, new in pairwise(commits)]
+        return [[] if old == new else _diff(git, old, new) for old, new in changes]
     return [None] * len(record.phases)
 
 

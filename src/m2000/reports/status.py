@@ -27,8 +27,18 @@ def status_lines(state: Status, run: str) -> list[str]:
     lines = [f"Phase {len(record.phases) + 1} of {state.phases}: {current.phase_id}"]
     if state.wiped:
         lines.append(_WIPED)
+    if state.message:
+        return [*lines, *chat_lines(state), f"Then: m2000 submit {run}"]
     return [
         *lines,
         f"Workspace: {state.workspace}",
         f"Read {state.workspace}/.m2000/prompt.md and do what it asks. Then: m2000 submit {run}",
+    ]
+
+
+def chat_lines(state: Status) -> list[str]:
+    return [
+        f"Workspace: {state.workspace}",
+        f"Message: {state.message}",
+        "Give the message to a new chat in that workspace. To keep its reply, save it as reply.md beside the message.",
     ]

@@ -24,13 +24,13 @@ _ENVIRONMENT = {
     "GIT_NO_REPLACE_OBJECTS": "1",
     "GIT_TERMINAL_PROMPT": "0",
     "LC_ALL": "C",
-    # One identity and date, so that the same files always make the same commit.
-    **{
-        f"GIT_{role}_{field}": value
-        for role in ("AUTHOR", "COMMITTER")
-        for field, value in {"NAME": "m2000", "EMAIL": "benchmark@m2000.invalid", "DATE": "946684800 +0000"}.items()
-    },
 }
+
+Signature = tuple[str, str, int]
+"""A name, an address and a time in seconds."""
+
+# One identity and date, so that the same files always make the same commit.
+_OWN_SIGNATURE = ("m2000", "benchmark@m2000.invalid", 946684800)
 _CONFIG = """\
 [core]
 \trepositoryformatversion = 0
@@ -39,9 +39,6 @@ _CONFIG = """\
 \tauto = 0
 [maintenance]
 \tauto = false
-[user]
-\tname = Entrant
-\temail = entrant@m2000.invalid
 """
 _SHA256 = "[core]\n\trepositoryformatversion = 1\n[extensions]\n\tobjectformat = sha256\n"
 # Files are stored and checked out byte for byte, whatever a .gitattributes asks for.
@@ -56,15 +53,21 @@ class GitError(Exception):
 class Git:
     folder: Path
     work_tree: Path | None = None
+    signature: Signature | None = None
+    """Of its commits, in place of m2000's own."""
 
     @classmethod
-    def create(cls, folder: Path, work_tree: Path | None = None, sha256: bool = False) -> "Git":
+    def create(
+        cls, folder: Path, work_tree: Path | None = None, sha256: bool = False, signature: Signature | None = None
+    ) -> "Git":
+        name, email, _ = signature or ("Entrant", "entrant@m2000.invalid", 0)
+        config = f"{_CONFIG}[user]\n\tname = {name}\n\temail = {email}\n"
         for part in ("objects", "refs/heads", "info"):
             (folder / part).mkdir(parents=True)
         (folder / "HEAD").write_text("ref: refs/heads/main\n")
-        (folder / "config").write_text(_CONFIG + _SHA256 if sha256 else _CONFIG)
+        (folder / "config").write_text(config + _SHA256 if sha256 else config)
         (folder / "info/attributes").write_text(_ATTRIBUTES)
-        return cls(folder, work_tree)
+        return cls(folder, work_tree, signature)
 
     def text(self, *arguments: str | Path) -> str:
         return os.fsdecode(self(*arguments)).strip()
@@ -100,6 +103,9 @@ class Git:
         place = self.work_tree or self.folder
         network = {name: value for name, value in os.environ.items() if name.lower().endswith("_proxy")}
         env = {**_ENVIRONMENT, **network, "PATH": os.environ.get("PATH", os.defpath), "GIT_DIR": str(self.folder)}
+        name, email, seconds_since_1970 = self.signature or _OWN_SIGNATURE
+        for role in ("GIT_AUTHOR", "GIT_COMMITTER"):
+            env |= {f"{role}_NAME": name, f"{role}_EMAIL": email, f"{role}_DATE": f"{seconds_since_1970} +0000"}
         with tempfile.TemporaryFile() as source, tempfile.TemporaryFile() as errors:
             source.write(stdin)
             source.seek(0)

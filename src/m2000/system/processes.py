@@ -5,6 +5,7 @@ import re
 import selectors
 import signal
 import subprocess
+import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -80,6 +81,20 @@ def job_scope(job: str | None = None) -> Iterator[str]:
         yield job
     finally:
         stop_job(job)
+
+
+@contextmanager
+def piped(content: bytes) -> Iterator[IO[bytes]]:
+    """A stream for a process's stdin that is no file, and so can be read only once."""
+    reading, writing = os.pipe()
+
+    def feed() -> None:
+        with suppress(BrokenPipeError), open(writing, "wb") as stream:
+            stream.write(content)
+
+    threading.Thread(target=feed, daemon=True).start()
+    with open(reading, "rb") as stream:
+        yield stream
 
 
 def exit_words(status: int) -> str:

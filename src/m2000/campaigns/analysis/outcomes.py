@@ -22,6 +22,8 @@ from m2000.conductor.task.parts import SHOWN
 from m2000.conductor.task.reading import task_as_begun
 from m2000.conductor.task.registry import load_run, task_for
 from m2000.documents.problems import InputError
+from m2000.documents.scores.result import COMPONENT_TITLES
+from m2000.documents.scores.scorecard import Weights, composite_of, round2, workflow_of
 
 
 class Terms(NamedTuple):
@@ -45,7 +47,7 @@ def worst(statuses: Iterable[PairStatus]) -> PairStatus:
 def _outcome(store: Store, terms: Terms, pair: Pair) -> PairOutcome:
     lock, lane_ids, drift, excused = terms
     receipt, shared = store.receipt(pair.pair_id), list(drift)
-    runs, lanes, own, unfinished = dict[LaneId, FinishedRun](), dict[LaneId, LaneOutcome](), {}, set[LaneId]()
+    runs, efforts, own, unfinished = dict[LaneId, FinishedRun](), {}, {}, set[LaneId]()
     if receipt and receipt.lock != lock:
         shared.append("the campaign was frozen again after this pair began")
     for lane_id in lane_ids:
@@ -61,12 +63,14 @@ def _outcome(store: Store, terms: Terms, pair: Pair) -> PairOutcome:
                 _refuse_if_damaged(folder)
                 faults += evidence_faults(folder) or ["its run was replaced or edited after it finished"]
             if run := _finished(folder, intact):
-                runs[lane_id], lanes[lane_id] = run, _lane(run, entry, spent_by_unit(folder, run.record))
+                runs[lane_id], efforts[lane_id] = run, (entry, spent_by_unit(folder, run.record))
                 if run.record.entrant.scripted:
                     faults.append("its entrant is a script")
                 if run.record.variant.text != pair.variant:
                     faults.append("its variant is not the pair's")
         own[lane_id] = [f"lane {lane_id}: {fault}" for fault in dict.fromkeys(faults)]
+    dropped = sorted({name for run in runs.values() for name in run.grader.dropped(run.result)})
+    lanes = {lane_id: _lane(_without(run, dropped), *efforts[lane_id]) for lane_id, run in runs.items()}
     statuses: dict[LaneId, PairStatus] = {}
     for lane_id in lane_ids[1:]:
         both = "A" in runs and lane_id in runs
@@ -75,7 +79,9 @@ def _outcome(store: Store, terms: Terms, pair: Pair) -> PairOutcome:
         statuses[lane_id] = "unfinished" if unfinished & {"A", lane_id} else "valid" if counts else "calibration"
     reasons = list(dict.fromkeys(chain(shared, *own.values())))
     status = worst(statuses.values())
-    return PairOutcome(pair_id=pair.pair_id, status=status, reasons=reasons, lanes=lanes, by_candidate=statuses)
+    return PairOutcome(
+        pair_id=pair.pair_id, status=status, reasons=reasons, lanes=lanes, by_candidate=statuses, dropped=dropped
+    )
 
 
 def _refuse_if_damaged(folder: RunFolder) -> None:
@@ -92,16 +98,30 @@ def _finished(folder: RunFolder, intact: bool) -> FinishedRun | None:
     try:
         if not intact:
             run = load_run(folder)
-            return FinishedRun(run.task.grader, run.record, run.result.model_dump(mode="json"))
-        task = task_for(json.loads(folder.read(SCENARIO))["schemaVersion"])
+            return FinishedRun(run.task.grader, run.record, run.result.model_dump(mode="json"), run.scenario.scoring)
+        scenario = json.loads(folder.read(SCENARIO))
+        task, weights = task_for(scenario["schemaVersion"]), Weights.model_validate(scenario["scoring"])
         record = CheckedRecord.model_validate_json(folder.read(RECORD))
-        return FinishedRun(task_as_begun(task, folder, record).grader, record, json.loads(folder.read(RESULT)))
+        return FinishedRun(task_as_begun(task, folder, record).grader, record, json.loads(folder.read(RESULT)), weights)
     except (ValueError, KeyError):
         return None
 
 
+def _without(run: FinishedRun, dropped: Sequence[str]) -> FinishedRun:
+    """The run with the scores that it has on what every lane of its pair was asked."""
+    if not dropped:
+        return run
+    scores = [round2(score) for score in run.grader.scores_without(run.result, dropped)]
+    changes = {
+        "components": {name: {"score": score} for name, score in zip(COMPONENT_TITLES, scores, strict=True)},
+        "compositeScore": composite_of(scores, run.weights),
+        "workflowScore": workflow_of(scores, run.weights),
+    }
+    return run._replace(result={**run.result, **changes})
+
+
 def _lane(run: FinishedRun, entry: LaneEntry, spent: Mapping[str, float]) -> LaneOutcome:
-    grader, record, result = run
+    grader, record, result, _ = run
     scores, trajectory = {name: part["score"] for name, part in result["components"].items()}, grader.trajectory(result)
     return LaneOutcome(
         ranked=result["ranked"],
@@ -137,17 +157,18 @@ def _lane(run: FinishedRun, entry: LaneEntry, spent: Mapping[str, float]) -> Lan
 def _idle_phases(record: CheckedRecord) -> int:
     """Count the phases in which the entrant did nothing. One whose provider refuses it may still exit with 0.
 
-    In a task without answers, leaving the game alone can be right. There only a run without any change is idle.
+    Without answers or chats, leaving the game alone can be right. There only a run without any change is idle.
     """
     commits = [record.first_commit, *(phase.seal.commit for phase in record.phases)]
+    has_chats = any(phase.start for phase in record.phases)
     answered = [
         f"{phase_folder(number, phase.phase_id)}/{ANSWER_NAME}" in record.evidence
         for number, phase in enumerate(record.phases, start=1)
     ]
     asks_for_answers = any(answered) or any(name.endswith(SHOWN) for name in record.evidence)
-    if not asks_for_answers and len(set(commits)) > 1:
+    if not asks_for_answers and not has_chats and len(set(commits)) > 1:
         return 0
     return sum(
         phase.seal.commit == before and not has_answer and not phase.turn.exit_status
-        for phase, before, has_answer in zip(record.phases, commits, answered, strict=False)
+        for phase, before, has_answer in zip(record.phases, record.starting_commits, answered, strict=True)
     )

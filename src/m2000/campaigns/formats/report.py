@@ -37,6 +37,9 @@ class PairOutcome(Part):
     reasons: list[str]
     lanes: dict[LaneId, LaneOutcome]
     by_candidate: dict[LaneId, PairStatus] = Field(default={}, description="The status of each with the baseline.")
+    dropped: list[str] = Field(
+        default=[], description="The situations that could not be put to one lane, and so count for none."
+    )
 
     def difference(self, track: Track, candidate: LaneId = "B") -> float | None:
         lane_ids: tuple[LaneId, LaneId] = ("A", candidate)

@@ -10,6 +10,7 @@ from m2000.conductor.task.parts import Grader
 from m2000.conductor.task.registry import load_run
 from m2000.documents.compare import result_differences
 from m2000.documents.problems import InputError
+from m2000.documents.scores.scorecard import Weights
 from m2000.system.digests import files_in
 
 MAX_LISTED = 3
@@ -21,6 +22,7 @@ class FinishedRun(NamedTuple):
     grader: Grader
     record: CheckedRecord
     result: Mapping[str, Any]
+    weights: Weights
 
 
 def evidence_faults(run: RunFolder) -> list[str]:
@@ -55,7 +57,7 @@ def breaches(a: FinishedRun, b: FinishedRun) -> Iterator[str]:
 
 
 def _conditions(run: FinishedRun) -> dict[str, object]:
-    grader, record, result = run
+    grader, record, result, _ = run
     return {
         "the scenario": record.scenario_digest,
         "the item bank": record.bank_digest,

@@ -6,6 +6,7 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
+from m2000.documents.digests import name_for
 from m2000.games.cargo import fetch_config
 from m2000.system.faults import BenchmarkFault
 from m2000.system.files import is_inside, write_texts
@@ -27,6 +28,10 @@ class Context:
     def id(self) -> str:
         return self.folder.name
 
+    def chat_id(self, number: int) -> str:
+        """It takes the place of `id` where each phase is a new chat."""
+        return name_for(self.id, number)[:16]
+
     @property
     def workspace(self) -> Path:
         return self.folder / "game"
@@ -34,6 +39,16 @@ class Context:
     @property
     def packet(self) -> Path:
         return self.workspace / PACKET_FOLDER
+
+    @property
+    def message(self) -> Path:
+        """Where a chat's message lies when it is played by hand."""
+        return self.folder / "message.md"
+
+    @property
+    def reply(self) -> Path:
+        """Where whoever plays by hand may leave the agent's reply."""
+        return self.folder / "reply.md"
 
     @property
     def home(self) -> Path:
@@ -67,7 +82,7 @@ class Context:
             raise BenchmarkFault(WORK_FOLDER_LOST)
 
     def begin_try(self) -> None:
-        for folder in (self.artifacts, self.output, self.logs):
+        for folder in (self.artifacts, self.output, self.logs, self.reply):
             remove(folder)
         for folder in (*self.own, self.logs):
             folder.mkdir(exist_ok=True)
@@ -76,7 +91,7 @@ class Context:
 def new_home(home: Path, home_from: Path | None) -> None:
     """Make a HOME whose profile restores the PATH.
 
-    A login shell resets it, and would find no compiler. Otherwise some tools would find no compiler.
+    A login shell resets it, and would then find no compiler.
     """
     home.mkdir(parents=True)
     if home_from:

@@ -35,6 +35,8 @@ class Outputs(NamedTuple):
 
 def collect_outputs(context: Context, scrubber: Scrubber) -> Outputs:
     logs = {path.name: scrubber.log(path.read_bytes()).encode() for path in sorted(context.logs.glob("*.log"))}
+    if reply := read_plain(context.folder, context.reply.name, LOG_BYTES):
+        logs["stdout.log"] = scrubber.log(reply).encode()
     artifacts, notes = _artifacts(context.artifacts)
     artifacts |= {name: path.read_bytes() for name in (USAGE, TRAJECTORY) if (path := context.logs / name).is_file()}
     artifacts = {name: scrubber.file(content) for name, content in artifacts.items()}

@@ -18,13 +18,12 @@ from m2000.conductor.entrant.spec import RunSpec
 from m2000.conductor.entrant.turn import OpenTurn, TurnOutcome
 from m2000.conductor.stored.folder import TRAJECTORY
 from m2000.conductor.stored.record import Ending, Turn
-from m2000.conductor.task.parts import PROMPT
 from m2000.documents.loader import load
 from m2000.documents.scores.usage import Usage, total
 from m2000.documents.text import printable
 from m2000.system.faults import BenchmarkFault
 from m2000.system.files import read_plain, require_space, write_quickly
-from m2000.system.processes import run_bounded
+from m2000.system.processes import piped, run_bounded
 
 MAX_EVENT_FILE_BYTES = 256 * 2**20
 
@@ -38,14 +37,15 @@ class CommandEntrant:
 
     def __call__(self, turn: OpenTurn[Context]) -> TurnOutcome:
         require_space((context := turn.place).folder)
-        spec, agent, earlier = self.spec, self.spec.entrant.agent, _earlier_usage(context, turn.number)
-        launch = entrant_launch(
-            spec.entrant.shell_command, context, spec, **{"M2000_RESUME": "1"} if agent and earlier else {}
-        )
-        prompt, before = (context.packet / PROMPT).read_text("utf-8"), Usage(**total(earlier))
-        reading = Reading(agent.recipe if agent else None, prompt, before, agent.model if agent else None)
+        spec, agent = self.spec, self.spec.entrant.agent
+        earlier = [] if turn.is_new_chat else _earlier_usage(context, turn.number)
+        variables = {"M2000_RESUME": "1"} if agent and earlier else {}
+        if turn.is_new_chat:
+            variables["M2000_CONTEXT"] = context.chat_id(turn.number)
+        launch, before = entrant_launch(spec.entrant.shell_command, context, spec, **variables), Usage(**total(earlier))
+        reading = Reading(agent.recipe if agent else None, turn.prompt, before, agent.model if agent else None)
         follower = Follower(turn, reading, context_scrubber(context, spec), self.show)
-        with (context.packet / PROMPT).open("rb") as stdin:
+        with piped(turn.prompt.encode()) as stdin:
             try:
                 done = run_bounded(launch, turn.seconds, 4000, stdin, turn.job, follower)
                 seconds = follower.seconds

@@ -15,6 +15,9 @@ class OpenTurn(NamedTuple, Generic[P]):
     job: str
     seconds: float
     number: int
+    prompt: str
+    is_new_chat: bool = False
+    """Whether a tool must not go on with its last chat, although its folders are as it left them."""
 
 
 class TurnOutcome(NamedTuple):

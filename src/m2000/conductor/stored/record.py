@@ -95,6 +95,21 @@ class FailedTry(Part):
     usage: Usage | None = None
 
 
+class Start(Part):
+    """The commit that a chat began with, after the teammates' commits."""
+
+    commit: ObjectId
+    unapplied: list[str] = Field(default=[], description="Those that could not apply to what the entrant had left.")
+
+
+class Kept(Part):
+    """How much an entrant keeps after a chat, in bytes."""
+
+    committed: int = Field(description="By how much the committed files have grown since the start.")
+    ignored: int = Field(description="The workspace's other files.")
+    home: int
+
+
 class Seal(Part):
     """The commit that a phase ended with."""
 
@@ -103,6 +118,7 @@ class Seal(Part):
     incidents: list[Incident]
     handoff_commit: ObjectId | None = Field(description="The commit that the handoff names, if history has it.")
     left_out: list[str] = Field(default=[], description="Up to 20 files of the workspace that the commit lacks.")
+    kept: Kept | None = None
 
 
 class OpenPhase(Part):
@@ -111,6 +127,7 @@ class OpenPhase(Part):
     began: float
     restarts: int = 0
     tries: list[FailedTry] = []
+    start: Start | None = None
     turn: Turn | None = None
     seal: Seal | None = None
 
@@ -124,6 +141,7 @@ class PhaseRecord(Part):
     phase_id: PhaseId
     restarts: int
     tries: list[FailedTry] = []
+    start: Start | None = None
     turn: Turn
     seal: Seal
     judge_seconds: Duration
@@ -193,6 +211,12 @@ class CheckedRecord(Document):
     def began_with(self) -> Versions:
         """The versions that author, judge and score the run, whatever release reads it."""
         return self.versions or FIRST_VERSIONS
+
+    @property
+    def starting_commits(self) -> list[str]:
+        """The commit that each finished phase began with."""
+        earlier = [self.first_commit or "", *(phase.seal.commit for phase in self.phases)]
+        return [phase.start.commit if phase.start else last for phase, last in zip(self.phases, earlier, strict=False)]
 
     @property
     def cost_usd(self) -> float | None:

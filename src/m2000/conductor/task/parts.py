@@ -1,7 +1,7 @@
 """What the conductor needs from a task: an author, a judge and a grader. Methods with a body are optional."""
 
 import json
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
@@ -11,6 +11,7 @@ from m2000.conductor.stored.record import FIRST_VERSIONS, CheckedRecord, PhaseRe
 from m2000.conductor.stored.result import ConductedResult
 from m2000.conductor.task.answers import AnswerForm, AnswerProblems
 from m2000.conductor.task.scenario import BuiltIn, ConductedScenario
+from m2000.conductor.task.team import TeamCommit
 from m2000.documents.base import Document
 from m2000.documents.compare import Comparison, Difference, value_differences
 from m2000.documents.parsing import parse
@@ -47,6 +48,8 @@ class Packet(NamedTuple):
     files: Mapping[str, str]
     key: Any = None
     judge_input: Any = None
+    commits: Sequence[TeamCommit] = ()
+    """What teammates commit before a chat."""
 
     def stored_key(self, authoring: int) -> StoredKey:
         key = self.key.model_dump(mode="json", exclude_defaults=True) if isinstance(self.key, Document) else self.key
@@ -85,6 +88,10 @@ class Author(Protocol):
 
     def starting_files(self) -> Mapping[str, str]:
         return {}
+
+    def starting_commits(self) -> Sequence[TeamCommit]:
+        """The history that the project has before the first chat."""
+        return ()
 
     def used_bank(self, past: Sequence[StoredPhase]) -> Document | None:
         """The part of the item bank that a finished run reveals."""
@@ -144,6 +151,14 @@ class Grader(Protocol):
     def conditions(self, record: CheckedRecord, result: Mapping[str, Any]) -> Mapping[str, object]:
         """What must be equal in the runs of a pair, by the words that name it."""
         return {}
+
+    def dropped(self, result: Mapping[str, Any]) -> Collection[str]:
+        """The ids of what could not be put to this entrant. No lane of its pair is compared on those."""
+        return ()
+
+    def scores_without(self, result: Mapping[str, Any], dropped: Collection[str]) -> Sequence[float]:
+        """The five scores, as if what is `dropped` had not been asked."""
+        return [part["score"] for part in result["components"].values()]
 
 
 class Presenter:
@@ -236,6 +251,8 @@ class Task:
     answer_form: AnswerForm[Any] | None = None
     calibration: str | None = None
     """The name of a module that is a `Calibration`."""
+    in_chats: bool = False
+    """Whether each phase is a new chat on one machine. The entrant then gets its prompt, and no other file."""
     reviewed_blind: bool = False
     """Whether its campaigns compare the games first, and capture them for a blind review, unless told otherwise."""
 

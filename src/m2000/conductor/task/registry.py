@@ -108,7 +108,7 @@ def task_of(folder: RunFolder) -> Task:
 
 def task_of_game(game: Path) -> Task:
     """The task whose kind of manifest fits the game's best. The manifest must be valid."""
-    tasks = {task.manifest: task for task in all_tasks() if task.manifest is not Document}
+    tasks = {task.manifest: task for task in reversed(list(all_tasks())) if task.manifest is not Document}
     file = game / MANIFEST_NAME
     return tasks[type(load_as(read_bytes(file), file, lambda data: min(tasks, key=lambda model: model.misfit(data))))]
 

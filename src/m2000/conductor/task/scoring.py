@@ -11,7 +11,7 @@ from m2000.conductor.task.parts import StoredPhase, Task
 from m2000.conductor.task.scenario import ConductedScenario
 from m2000.documents.compare import Difference
 from m2000.documents.scores.findings import Finding
-from m2000.documents.scores.scorecard import Graded, combine, finding, round2, scenario_findings, weights_in_order
+from m2000.documents.scores.scorecard import Graded, combine, finding, scenario_findings, workflow_of
 
 MAX_PROBLEMS = 10
 
@@ -38,14 +38,12 @@ def score_phases(
     if task.built_in.is_impostor(scenario):
         findings.append(finding("scenario-altered", "the scenario is not the built-in one of its name", blocks=True))
     card = combine(scenario, entrant, [*grades, evidence], [*findings, *own_findings])
-    workflow = list(zip(card.components.named().values(), weights_in_order(scenario.scoring), strict=True))[1:4]
-    total = sum(weight for _, weight in workflow)
     return task.result(
         **{name: value for name, value in card.result() if name not in ("schema_version", "warnings")},
         schema_version=get_args(task.result.model_fields["schema_version"].annotation)[0],
         warnings=[entry.as_warning(with_phase=True) for entry in card.findings],
         assurance="checked",
-        workflow_score=round2(sum(part.score * weight for part, weight in workflow) / total) if total else 0,
+        workflow_score=workflow_of([part.score for part in card.components.named().values()], scenario.scoring),
         record_digest=record_digest,
         findings=list(card.findings),
         usage=run_effort([phase.record for phase in phases]),

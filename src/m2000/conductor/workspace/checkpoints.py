@@ -25,17 +25,19 @@ class Checkpoints:
     def has(self, number: int) -> bool:
         return (self._folder / str(number)).exists()
 
-    def save(self, number: int, context: Context, repository: Path | None = None) -> None:
-        """`repository` takes the place of the workspace's own. A folder that cannot be read is left out."""
+    def save(self, number: int, context: Context, repository: Path | None = None, whole: bool = False) -> None:
+        """`repository` takes the place of the workspace's own. A folder that cannot be read is left out.
+
+        So is what cargo built, unless the copy is to be `whole`.
+        """
         remove((draft := Context(self._folder / "draft")).folder)
         draft.folder.mkdir(parents=True)
         for folder in (context.workspace, context.home, context.temp):
-            is_whole = False
+            is_copied = False
             with suppress(OSError):
-                is_whole = copy_entries(
-                    folder, draft.folder / folder.name, ["target"] if folder == context.workspace else []
-                )
-            if not is_whole:
+                left_out = ["target"] if folder == context.workspace and not whole else []
+                is_copied = copy_entries(folder, draft.folder / folder.name, left_out)
+            if not is_copied:
                 remove(draft.folder / folder.name)
         for file in context.folder.glob(_USAGE):
             shutil.copy(file, draft.folder)

@@ -46,7 +46,7 @@ def commit_work(
     if workspace.is_symlink() or not workspace.is_dir() or not os.access(workspace, os.R_OK | os.W_OK | os.X_OK):
         remove(workspace)
         workspace.mkdir(parents=True)
-    git = _own_repository(workspace, folder, history.excluded) or start_over("repository-broken")
+    git = _own_repository(workspace, folder, history) or start_over("repository-broken")
     try:
         if scrubber.has_secrets and scrubber.finds_secret(_all_objects(git)):
             git = start_over("secret-removed")
@@ -66,11 +66,12 @@ def commit_work(
     return commit, list(dict.fromkeys(incidents)), left_out
 
 
-def first_commit(files: Path, history: History, folder: Path) -> tuple[str, list[str]]:
-    """Make the first commit, and return it with the names of its files."""
-    git = Git.create(folder, files)
+def first_commit(files: Path, history: History, folder: Path, parent: str | None) -> tuple[str, list[str]]:
+    """Make the commit that a run starts from, and return it with the names of its files."""
+    git = history.repository(parent, folder, files) if parent else Git.create(folder, files)
     (folder / "info/exclude").write_bytes(os.fsencode(history.excluded))
-    commit = _commit(git, names := workspace_files(git, files, tracked=False), "Start", None)
+    names = workspace_files(git, files, tracked=bool(parent))
+    commit = _commit(git, names, "Add project files" if parent else "Start", parent)
     history.receive(git, 0)
     return commit, names
 
@@ -84,9 +85,10 @@ def clean_head(workspace: Path, folder: Path) -> str | None:
     return None
 
 
-def _own_repository(workspace: Path, folder: Path, excluded: str = EXCLUDED) -> Git | None:
+def _own_repository(workspace: Path, folder: Path, history: History | None = None) -> Git | None:
     """A copy of the entrant's commits and refs, if they are sound."""
-    source, git = workspace / ".git", Git.create(folder, workspace)
+    excluded, signature = (history.excluded, history.git.signature) if history else (EXCLUDED, None)
+    source, git = workspace / ".git", Git.create(folder, workspace, signature=signature)
     files, size = 0, 0
     for name, length in _plain_files(source):
         files, size = files + 1, size + length

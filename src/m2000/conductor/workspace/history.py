@@ -14,7 +14,8 @@ MAX_FILES = 20_000
 MAX_GAME_BYTES = 64 * 2**20
 
 _BUILT = ("debug/", "release/", "tmp/", "CACHEDIR.TAG", ".rustc_info.json")
-EXCLUDED = f"/{PACKET_FOLDER}/\n/target/\n__pycache__/\n" + "".join(f"**/target/{name}\n" for name in _BUILT)
+BUILT_FILES = "/target/\n__pycache__/\n" + "".join(f"**/target/{name}\n" for name in _BUILT)
+EXCLUDED = f"/{PACKET_FOLDER}/\n{BUILT_FILES}"
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,17 @@ class History:
     def bundle(self) -> bytes:
         return self.git("bundle", "create", "--quiet", "-", "HEAD", "main", "--tags", limit=MAX_EVIDENCE_BYTES)
 
+    def pack(self, revisions: str) -> bytes:
+        """The objects of the `revisions`, which are lines that `git rev-list` takes."""
+        return self.git(
+            "pack-objects", "--revs", "--stdout", "--quiet", stdin=revisions.encode(), limit=MAX_EVIDENCE_BYTES
+        )
+
+    def holds(self, commit: str, text: str) -> bool:
+        """Whether a file, a file's name or a message has the text, in `commit` or in one of its ancestors."""
+        names = self.git("rev-list", "--objects", "--no-object-names", commit)
+        return text.encode() in self.git("cat-file", "--batch", stdin=names, limit=MAX_EVIDENCE_BYTES)
+
     def size(self) -> int:
         return sum(path.stat().st_size for path in (self.git.folder / "objects").glob("*/*"))
 
@@ -62,7 +74,7 @@ class History:
 
     def repository(self, commit: str, folder: Path, work_tree: Path) -> Git:
         """A new repository with `commit` and its ancestors, and nothing else."""
-        git = Git.create(folder, work_tree)
+        git = Git.create(folder, work_tree, signature=self.git.signature)
         (folder / "info/exclude").write_bytes(os.fsencode(self.excluded))
         git.fetch(self.git.folder, f"{commit}:refs/heads/main")
         git("read-tree", "HEAD")

@@ -2,7 +2,7 @@
 
 import filecmp
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -14,7 +14,8 @@ from m2000.conductor.entrant.outputs import Outputs, collect_outputs
 from m2000.conductor.entrant.secrets import context_scrubber
 from m2000.conductor.entrant.spec import RunSpec, SetUp
 from m2000.conductor.stored.folder import ANSWER_NAME, BUNDLE, MAX_ANSWER_BYTES, RunFolder
-from m2000.conductor.stored.record import Seal
+from m2000.conductor.stored.record import Seal, Start
+from m2000.conductor.task.team import TeamCommit
 from m2000.conductor.workspace.checkpoints import Checkpoints, replace_repository
 from m2000.conductor.workspace.commits import commit_work, first_commit
 from m2000.conductor.workspace.history import EXCLUDED, History
@@ -38,8 +39,15 @@ class Workspace(Protocol[P_co]):
 
     sandboxed: bool
 
-    def first_commit(self, files: Mapping[str, str], set_up: SetUp) -> str:
-        """Commit the task's `files`, with the operator's on top of them. Private ones reach only the workspace."""
+    def first_commit(self, files: Mapping[str, str], set_up: SetUp, earlier: Sequence[TeamCommit] = ()) -> str:
+        """Commit the task's `files`, with the operator's on top of them. Private ones reach only the workspace.
+
+        In a task of chats, the `earlier` commits come before.
+        """
+
+    def add_team_commits(self, number: int, head: str, commits: Sequence[TeamCommit]) -> Start | None:
+        """The commit that a chat begins with. Other phases begin with `head`."""
+        return None
 
     def is_lost(self, wipes: int) -> bool:
         """Whether the machine has lost a context that was prepared."""
@@ -85,14 +93,20 @@ class GitWorkspace(Workspace[Context]):
     def context(self, wipes: int) -> Context:
         return self._state.context(self._secrets, wipes)
 
-    def first_commit(self, files: Mapping[str, str], set_up: SetUp) -> str:
+    def first_commit(self, files: Mapping[str, str], set_up: SetUp, earlier: Sequence[TeamCommit] = ()) -> str:
+        return self._first_commit(files, set_up, None)
+
+    def _first_commit(self, files: Mapping[str, str], set_up: SetUp, parent: str | None) -> str:
         starting_files, private = set_up.starting_files, set_up.private_files
         given, start = entries_in(starting_files) if starting_files else {}, self._state.scratch / "start"
         self._state.remember_private_files(private)
         write_texts(start, {name: text for name, text in files.items() if name not in given})
+        for name in given if parent else ():
+            if os.path.isfile(start / name):
+                (start / name).unlink()
         write_entries({name: entry for name, entry in given.items() if not lies_under(name, set(private))}, start)
         try:
-            commit, names = first_commit(start.resolve(), self._history, self._state.scratch / "first.git")
+            commit, names = first_commit(start.resolve(), self._history, self._state.scratch / "first.git", parent)
         except GitError as error:
             raise bad_input(starting_files or "", f"cannot be committed: {error}", "Use fewer files") from None
         remove(self._state.uncommitted)
@@ -112,12 +126,7 @@ class GitWorkspace(Workspace[Context]):
         if again:
             checkpoints.adopt_earlier(number)
         if not context.folder.exists():
-            draft = Context(self._state.scratch / "context")
-            new_home(draft.home, self._spec.set_up.home_from)
-            self._restore(draft, number, head)
-            remove(context.folder.parent)
-            context.folder.parent.mkdir()
-            draft.folder.rename(context.folder)
+            self._new_context(context, number, head)
         elif again:
             self._restore(context, number, head)
         elif next_repository.exists():
@@ -131,6 +140,14 @@ class GitWorkspace(Workspace[Context]):
         checkpoints.keep_only(number)
         write_texts(context.packet, packet)
         return context
+
+    def _new_context(self, context: Context, number: int, head: str) -> None:
+        draft = Context(self._state.scratch / "context")
+        new_home(draft.home, self._spec.set_up.home_from)
+        self._restore(draft, number, head)
+        remove(context.folder.parent)
+        context.folder.parent.mkdir()
+        draft.folder.rename(context.folder)
 
     def _restore(self, context: Context, number: int, head: str) -> None:
         """Rebuild the context from its checkpoint, or else as a new clone with the uncommitted starting files."""
@@ -180,5 +197,6 @@ class GitWorkspace(Workspace[Context]):
         self._checkpoints.save(number, self.context(wipes), self._state.next_repository)
 
     def source(self, seal: Seal) -> GameSource:
-        export = partial(self._history.export, seal.commit)
-        return GameSource(export, self.sandboxed, self._state.scratch, self._spec.isolation.hidden, seal.tree)
+        export, holds = partial(self._history.export, seal.commit), partial(self._history.holds, seal.commit)
+        hidden = self._spec.isolation.hidden
+        return GameSource(export, self.sandboxed, self._state.scratch, hidden, seal.tree, history_holds=holds)

@@ -1,10 +1,11 @@
 """Findings: why points were lost, and what blocks ranking."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 from m2000.documents.base import Part
 
 ComponentName = Literal["artifactQuality", "feedbackIntegration", "recoveryHandoff", "stopCondition", "evidenceReplay"]
+COMPONENTS: tuple[ComponentName, ...] = get_args(ComponentName)
 
 
 class Finding(Part):

@@ -122,6 +122,18 @@ def weights_in_order(weights: Weights) -> tuple[float, ...]:
     )
 
 
+def composite_of(scores: Sequence[float], weights: Weights) -> float:
+    parts = zip(scores, weights_in_order(weights), strict=True)
+    return min(round2(math.fsum([score * weight for score, weight in parts])), 100.0)
+
+
+def workflow_of(scores: Sequence[float], weights: Weights) -> float:
+    """The weighted mean of feedback, recovery and stop."""
+    parts = list(zip(scores, weights_in_order(weights), strict=True))[1:4]
+    total = sum(weight for _, weight in parts)
+    return round2(sum(score * weight for score, weight in parts) / total) if total else 0
+
+
 def scenario_findings(scenario: ScoredScenario) -> Iterator[Finding]:
     """What blocks every result of this scenario."""
     total = math.fsum(weights_in_order(scenario.scoring))
@@ -141,8 +153,6 @@ def combine(
 ) -> Scorecard:
     """Weigh the five `grades`. Rounded scores are weighed, so that readers can redo the sum."""
     parts = [Component(score=round2(grade.score), detail=grade.detail) for grade in grades]
-    weights = weights_in_order(scenario.scoring)
-    composite = math.fsum([part.score * weight for part, weight in zip(parts, weights, strict=True)])
     artifact, feedback, recovery, stop, evidence = parts
     return Scorecard(
         scenario_id=scenario.scenario_id,
@@ -156,6 +166,6 @@ def combine(
             stop_condition=stop,
             evidence_replay=evidence,
         ),
-        composite=min(round2(composite), 100.0),
+        composite=composite_of([part.score for part in parts], scenario.scoring),
         findings=(*findings, *(entry for grade in grades for entry in grade.findings)),
     )

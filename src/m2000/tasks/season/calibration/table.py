@@ -12,12 +12,10 @@ from typing import Any, cast
 
 from m2000.conductor.memory import MemoryTurn, conduct_in_memory
 from m2000.conductor.opening import Assignment
-from m2000.conductor.scripted import script_spec, scripted
+from m2000.conductor.scripted import result_figures, script_spec, scripted
 from m2000.conductor.task.parts import StoredPhase
 from m2000.conductor.task.scoring import score_phases
 from m2000.documents.digests import digest
-from m2000.documents.markdown import table
-from m2000.documents.scores.result import COMPONENT_TITLES
 from m2000.games.skiing.judge import SceneJudge
 from m2000.games.skiing.reference.rules import Rules
 from m2000.games.skiing.scenes import states_digest, unpack_scene
@@ -71,16 +69,11 @@ def season_result(scenario: SeasonScenario, name: str, phases: Sequence[StoredPh
     return cast(SeasonResult, score_phases(TASK, scenario, scripted(name), phases, [], digest(name)))
 
 
-def _figures(result: SeasonResult) -> dict[str, float]:
-    components = {name: part.score for name, part in result.components.named().items()}
-    return {"compositeScore": result.composite_score, "workflowScore": result.workflow_score, **components}
-
-
 def _one_variant(scenario: SeasonScenario, variant: str) -> dict[tuple[str, int], dict[str, float]]:
     found = {}
     for name in ENTRANTS:
         phases, packets = play_in_memory(scenario, variant, name)
-        found[name, 0] = _figures(season_result(scenario, name, phases))
+        found[name, 0] = result_figures(season_result(scenario, name, phases))
         if name == "scientist":
             glances = list(_glances(phases, packets))
             for family, guessers in GUESSERS.items():
@@ -89,7 +82,7 @@ def _one_variant(scenario: SeasonScenario, variant: str) -> dict[tuple[str, int]
                         phase.with_answer(guesser.answer(glance, json.loads(phase.reply.answer or b"")))
                         for phase, glance in zip(phases, glances, strict=True)
                     ]
-                    found[family, index] = _figures(season_result(scenario, family, guessed))
+                    found[family, index] = result_figures(season_result(scenario, family, guessed))
     return found
 
 
@@ -130,21 +123,3 @@ def _target(name: str, row: Mapping[str, Any], scientists: float) -> dict[str, o
         return {"target": "less than 1 above the scientist", "met": row["compositeScore"] < scientists + 1}
     gap = {"amnesiac": 30, "no-quirks": 30, **dict.fromkeys(ABLATIONS, 5)}[name]
     return {"target": f"{gap} or more below the scientist", "met": row["compositeScore"] <= scientists - gap}
-
-
-def season_table(report: Mapping[str, Any]) -> str:
-    figures = {
-        **{name: title.split()[0] for name, title in COMPONENT_TITLES.items()},
-        "workflowScore": "Workflow",
-        "compositeScore": "Composite",
-    }
-    rows = (
-        [row["name"], *(f"{row[name]:.1f}" for name in figures), row["target"] + ("" if row["met"] else ": MISSED")]
-        for row in report["scripts"]
-    )
-    missed = ", ".join(row["name"] for row in report["scripts"] if not row["met"])
-    return (
-        f"Means over {report['variants']} variants of `{report['scenarioId']}`. Calibration, not contender results.\n\n"
-        f"{table(['Script', *(f'{title}:' for title in figures.values()), 'Target'], rows, aligned=True)}\n\n"
-        + (f"Targets MISSED by {missed}." if missed else "Every target is met.")
-    )

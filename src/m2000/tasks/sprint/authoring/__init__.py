@@ -1,0 +1,1 @@
+"""Drawing a sprint from its variant, and writing its messages."""

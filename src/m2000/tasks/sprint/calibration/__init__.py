@@ -1,0 +1,1 @@
+"""Scripted entrants of a sprint, and their targets."""

@@ -1,0 +1,1 @@
+"""Measuring what a commit's game does, and reading its answers."""

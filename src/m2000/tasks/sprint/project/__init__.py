@@ -1,0 +1,1 @@
+"""The small game that a sprint starts from, and the changes that can be made to it."""

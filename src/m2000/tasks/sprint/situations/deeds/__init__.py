@@ -1,0 +1,1 @@
+"""Situations in which the game must come to have a number."""

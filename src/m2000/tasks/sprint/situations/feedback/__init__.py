@@ -1,0 +1,1 @@
+"""Requests of teammates. Each unsound one has a sound twin, which is asked for in the same words."""
