@@ -9,6 +9,7 @@ from m2000.conductor.entrant.context import PACKET_FOLDER
 from m2000.conductor.stored.folder import MAX_EVIDENCE_BYTES
 from m2000.documents.problems import bad_input
 from m2000.system.git import Git, GitError
+from m2000.system.trees import remove
 
 MAX_FILES = 20_000
 MAX_GAME_BYTES = 64 * 2**20
@@ -77,6 +78,7 @@ class History:
         git = Git.create(folder, work_tree, signature=self.git.signature)
         (folder / "info/exclude").write_bytes(os.fsencode(self.excluded))
         git.fetch(self.git.folder, f"{commit}:refs/heads/main")
+        remove(folder / "logs")  # they would name the benchmark's own copy
         git("read-tree", "HEAD")
         return git
 
