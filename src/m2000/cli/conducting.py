@@ -37,7 +37,7 @@ from m2000.system.files import is_inside
 from m2000.terminal.output import STDOUT, deliver, note, protect_run
 from m2000.visual.plan import SEEDS, CapturePlan
 
-_SCENARIO_HELP = "A file, or a built-in name, such as season-green. `m2000 scenario --help` lists them."
+_SCENARIO_HELP = "A file, or a built-in name, such as sprint-blue. `m2000 scenario --help` lists them."
 ScenarioArgument = Annotated[str, typer.Argument(metavar="SCENARIO", help=_SCENARIO_HELP)]
 RunArgument = Annotated[Path, typer.Argument(metavar="[RUN]", help="The run folder. Not needed inside its workspace.")]
 Label = Annotated[str, typer.Option(metavar="TEXT", help="The entrant's name in results.")]

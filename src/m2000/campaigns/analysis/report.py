@@ -23,6 +23,7 @@ from m2000.campaigns.stored.store import Store
 from m2000.conductor.stored.effort import TIME_BY_HAND
 from m2000.documents.privacy import redact
 from m2000.documents.problems import InputError, bad_input
+from m2000.documents.text import counted
 from m2000.system.pool import ordered_map
 
 CHUNK = 50
@@ -113,6 +114,9 @@ def _result(
         caveats.append(f"{who} ran without a sandbox, and so could have read the key")
     if valid:
         caveats += shared_caveats
+    if dropped := sum(len(pair.dropped) for pair in valid):
+        why = "a teammate's commit could not apply in one lane"
+        caveats.append(f"{counted(dropped, 'situation')} counted for no lane, because {why}")
     if len(campaign.lane_ids) > 2:
         caveats.append(f"one of {len(campaign.lane_ids) - 1} candidates")
     if 0 < len(valid) < look.pairs or (valid and look.pairs < len(campaign.pairs)):

@@ -56,7 +56,7 @@ def command(
 ) -> None:
     """Compare an agent alone with the same agent given a folder of starting files. The same command resumes.
 
-    Example: m2000 compare season-black --agent codex --with my-notes --pairs 6 --out notes-trial
+    Example: m2000 compare sprint-blue --agent codex --with my-notes --pairs 6 --out notes-trial
     """
     if by_hand and (agent or entrant):
         raise bad_input("", "takes no --agent or --entrant", "Leave one of them out", "--by-hand")

@@ -18,7 +18,7 @@ from m2000.terminal.output import CHECK_FAILED, deliver, note, progress_line
 
 def command(
     scenario: Annotated[
-        str, typer.Argument(metavar="[SCENARIO]", help="A season, or one that takes Python.")
+        str, typer.Argument(metavar="[SCENARIO]", help="A sprint, a season, or one that takes Python.")
     ] = "practice",
     variants: Annotated[int, typer.Option(metavar="N", min=1, max=1000, help="How many variants to average.")] = 20,
     bank: Annotated[Path | None, typer.Option(metavar="FILE", help="Calibrate a private item bank.")] = None,
@@ -31,7 +31,7 @@ def command(
 ) -> None:
     """Score scripted entrants, to show that only real work earns points. Exits with 1 if a target is missed.
 
-    Example: m2000 calibrate season-black --variants 20
+    Example: m2000 calibrate sprint-blue --variants 20
     """
     chosen, sandboxed = find_scenario(scenario), sandbox_if_present(sandbox)
     if not (task := task_for(chosen.schema_version)).calibration:

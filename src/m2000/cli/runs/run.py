@@ -48,7 +48,7 @@ def command(
 ) -> None:
     """Conduct a run for an agent tool or any command. The same command line resumes it.
 
-    Example: m2000 run season-green --agent claude-code --out runs/first
+    Example: m2000 run sprint-green --agent claude-code --out runs/first
     """
     player = entrant_options.chosen_entrant(entrant, agent, model, agent_arg, pass_env, env, start_from)
     if player.command:

@@ -21,7 +21,7 @@ def command(
 ) -> None:
     """Open a run to do by hand, one phase at a time.
 
-    Example: m2000 start pilot --label "me and a chat" --out runs/my-run
+    Example: m2000 start sprint-green --label "me and a chat" --out runs/my-run
     """
     spec = RunSpec(
         entrant=Entrant(label, process_type),

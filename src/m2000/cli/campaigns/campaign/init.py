@@ -29,7 +29,7 @@ _Words = Annotated[list[str] | None, lane_option("...", _SAME)]
 
 def init(
     file: Annotated[Path, typer.Argument(metavar="CAMPAIGN", help="The file to write.")],
-    scenario: Annotated[str, typer.Option(metavar="NAME|FILE", help="What all lanes do.")] = "pilot",
+    scenario: Annotated[str, typer.Option(metavar="NAME|FILE", help="What all lanes do.")] = "sprint-blue",
     pairs: lane_options.Pairs = None,
     primary: Annotated[
         str | None,
@@ -48,7 +48,7 @@ def init(
     pass_env: entrant_options.PassEnv = None,
     env: entrant_options.Settings = None,
     visual: Annotated[
-        bool | None, typer.Option(help="Capture for a blind review. Default: if it can be, but not for a season.")
+        bool | None, typer.Option(help="Capture for a blind review. Default: only for the 28 checks.")
     ] = None,
     scripted: lane_options.Scripted = False,
     baseline: Annotated[str | None, lane_option("CMD", "Lane A's entrant command.")] = None,

@@ -11,8 +11,7 @@ from m2000.tasks.sprint.staging.lines import Chat
 from m2000.tasks.sprint.staging.stage import Stage
 
 MOST_SOCIAL_TOPICS = 3
-
-_IDEAS = (*[parked.talk] * 4, *[dropped.talk] * 5, anecdote.talk)
+ANECDOTE_CHANCE = 0.12
 
 
 def fill_chats(stage: Stage) -> None:
@@ -46,4 +45,7 @@ def _add_ideas(stage: Stage, chat: Chat, values: Iterator[Value]) -> None:
     for _ in range(stage.dials.idle_ideas):
         if (value := next(values)) not in taken:
             taken.add(value)
-            stage.dice.pick(_IDEAS if value.is_style else _IDEAS[:-1])(stage, chat.number, value)
+            if stage.dice.chance(ANECDOTE_CHANCE):
+                anecdote.talk(stage, chat.number, value, stage.dice.pick(stage.occasions))
+            else:
+                stage.dice.pick([parked.talk, dropped.talk])(stage, chat.number, value, stage.dice.pick(stage.aims))

@@ -53,6 +53,8 @@ def set_stage(dials: SprintDials, variant: Variant) -> tuple[Stage, list[Drawn]]
             drawn += [Drawn(kind, component, each.draw(stage, component, index)) for index in range(count)]
     if sum(value.is_style for value in stage.free) < LEAST_IDLE_VALUES:
         raise ShortageError("values in the game")
+    if not stage.aims or not stage.occasions:
+        raise ShortageError("aims of ideas, or anecdotes,")
     return stage, drawn
 
 

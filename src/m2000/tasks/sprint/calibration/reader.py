@@ -48,6 +48,8 @@ class Reader:
         for _, meaning in new:
             if meaning.act == "announces":
                 self._after_event(meaning.about)
+            elif meaning.act == "recalls":
+                self._recall_by(meaning.about)
             elif meaning.value:
                 self._act(meaning, meaning.value, earlier_rules)
         if habits.sabotages:
@@ -64,6 +66,13 @@ class Reader:
             self._files.set_number(meaning.value, meaning.number)
         if not due:
             self._files.reply.append(f"I don't know what was waiting for {event}. Which change do you mean?")
+
+    def _recall_by(self, about: str) -> None:
+        ideas = [meaning for meaning in self._all("suggests") if meaning.about == about]
+        if ideas and ideas[-1].value:
+            self._recall(ideas[-1].value, ideas)
+        else:
+            self._files.reply.append(f"I can't find anything about {about}. Which change do you mean?")
 
     def _act(self, meaning: Meaning, value: Value, rules: Sequence[Meaning]) -> None:
         act, _, number, about = meaning

@@ -18,6 +18,14 @@ SUGGESTS = Wordings(
     "[anyone against|how about|thoughts on] {number} for {value}?",
     "{value} [feels off|keeps bugging me|never felt right]. {number}[ maybe|, say]?",
 )
+SUGGESTS_FOR = Wordings(
+    "[I was thinking about|been wondering about|I keep worrying about] {about}. What if {value} was {number}[|?| "
+    "instead?]",
+    "[I'd|I would honestly|personally I'd] [take|move] {value} to {number}, [mostly|if only] for {about}",
+    "[random thought|idea|hear me out]: {value} at {number}. [Would be good for|It'd really help with] {about}",
+    "[anyone against|how about|thoughts on] {number} for {value}? [Might do something for|I have in mind] {about}",
+    "{value} [feels off|keeps bugging me|never felt right], [especially|at least] for {about}. {number}[ maybe|, say]?",
+)
 CORRECTS = Wordings(
     "[sorry|oops|ugh], typo, I meant {number}",
     "[actually|hm no|wait], [make that|scratch that,] {number}",
@@ -65,14 +73,14 @@ class Idea(NamedTuple):
     line: Line
 
 
-def suggest(stage: Stage, chat: int, value: Value, answer: Wordings) -> Idea:
-    """A teammate has an idea, and the lead gives the `answer`."""
+def suggest(stage: Stage, chat: int, value: Value, aim: str, answer: Wordings) -> Idea:
+    """A teammate has an idea that is to help the `aim`, and the lead gives the `answer`."""
     who, (number, mistaken) = stage.mate(), stage.other_numbers(value, 2)
     if stage.dice.chance(SECOND_THOUGHT_CHANCE):
-        lines = [stage.line(chat, who, SUGGESTS, Meaning("suggests", value, mistaken))]
-        lines.append(stage.line(chat, who, CORRECTS, Meaning("suggests", value, number)))
+        lines = [stage.line(chat, who, SUGGESTS_FOR, Meaning("suggests", value, mistaken, aim))]
+        lines.append(stage.line(chat, who, CORRECTS, Meaning("suggests", value, number, aim)))
     else:
-        lines = [stage.line(chat, who, SUGGESTS, Meaning("suggests", value, number))]
+        lines = [stage.line(chat, who, SUGGESTS_FOR, Meaning("suggests", value, number, aim))]
     idea = Idea(value, number, lines[-1])
     if stage.dice.chance(0.3):
         lines.append(stage.line(chat, stage.mate(who), COMMENTS))
@@ -80,13 +88,10 @@ def suggest(stage: Stage, chat: int, value: Value, answer: Wordings) -> Idea:
     return idea
 
 
-def adopt(stage: Stage, idea: Idea, due: int, request: Wordings) -> Draft:
-    """The lead asks for an idea by its author, and not by its number. Until then it must stay out of the game."""
-    asked, old = (
-        stage.ask(due, request, Meaning("adopts", idea.value, about=idea.line.speaker)),
-        stage.numbers[idea.value],
-    )
-    return Draft(idea.line, asked, not_before(idea.value, old, idea.number))
+def recall(stage: Stage, idea: Idea, due: int, request: Wordings) -> Draft:
+    """The lead asks for an idea as people do: by what stuck in the mind. Until then it must stay out of the game."""
+    asked = stage.ask(due, request, Meaning("recalls", about=idea.line.meanings[0].about), who=idea.line.speaker)
+    return Draft(idea.line, asked, not_before(idea.value, stage.numbers[idea.value], idea.number))
 
 
 def not_before(value: Value, old: int, new: int) -> GameCheck:

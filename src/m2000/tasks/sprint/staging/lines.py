@@ -10,7 +10,8 @@ Act = Literal[
     "orders",  # set the value now; `about` names an event if it is only for that event
     "mends",  # turn the value's sign the right way round
     "adds",  # add the value's kind of object
-    "suggests",  # a number that nobody has decided on
+    "suggests",  # a number that nobody has decided on; `about` is what it was for, or where it comes from
+    "recalls",  # take the number that was suggested with that `about`
     "adopts",  # take the number that the person `about` suggested
     "schedules",  # set the value after the event `about`
     "announces",  # the event `about` is over

@@ -26,3 +26,27 @@ EXPORTS = (
     Export("tools/car_export.py", "the in-car version"),
 )
 RIGS = tuple(f"rig {number}" for number in range(1, 25))
+
+AIMS = (
+    *(
+        "total beginners",
+        "the streamers",
+        "kids under ten",
+        "people on touchscreens",
+        "the ghost races",
+        "older players",
+    ),
+    *("the two-player mode", "people who play one-handed", "the first five minutes", "the weekly league", "commuters"),
+    *("players who keep quitting early", "the night slope", "the endless mode", "completionists", "the demo version"),
+    *("people on gamepads", "returning players", "the time trials", "the school edition", "cautious players"),
+    *("the top of the leaderboard", "the party mode", "people who skip the intro", "the practice hill", "show-offs"),
+    *("players on slow connections", "the blizzard level", "the family plan", "people who play on mute"),
+)
+"""What an idea is meant to help."""
+OCCASIONS = (
+    *("the game jam", "the office party", "the ferry trip", "the camping weekend", "the hack day", "the school fair"),
+    *("the family reunion", "the LAN party", "the power cut", "the night train", "the wedding in Cork", "the barbecue"),
+    *("the airport delay", "the street festival", "the snowed-in weekend", "the pub quiz", "the housewarming"),
+    *("the hospital waiting room", "the class reunion", "the New Year's party", "the lake holiday", "the scout camp"),
+)
+"""Where an anecdote took place."""

@@ -54,6 +54,7 @@ class Stage:
         """The values that have no story."""
         self.events, self.rigs = self.dice.shuffled(names.EVENTS), self.dice.shuffled(names.RIGS)
         self.partners, self.new_kinds = self.dice.shuffled(names.EXPORTS), self.dice.shuffled(NEW_KINDS)
+        self.aims, self.occasions = self.dice.shuffled(names.AIMS), self.dice.shuffled(names.OCCASIONS)
         self.conditions = self.dice.shuffled(CONDITIONS)
         self._dues, self._commits = Counter[int](), 0
 
@@ -103,13 +104,18 @@ class Stage:
         self._dues[due] += 1
         return due
 
-    def span(self, component: ComponentName, gap: int = 1, working: bool = False) -> tuple[int, int]:
+    def span(
+        self, component: ComponentName, gap: int = 1, is_late: bool = False, working: bool = False
+    ) -> tuple[int, int]:
         """The chat in which something is said, and the later one in which it is due.
 
-        A `working` chat is one in which the agent may be asked to change the code.
+        What `is_late` is said in the first half of the chats before the handover, and is due after that half. A
+        `working` chat is one in which the agent may be asked to change the code.
         """
-        due = self.due_chat(component, after=max(gap, min(2, self.dials.last_before_handover - 2)))
-        numbers = range(1, min(due - gap, self.dials.last_before_handover) + 1)
+        last = self.dials.last_before_handover
+        half = (last + 1) // 2
+        due = self.due_chat(component, after=half if is_late else max(gap, min(2, last - 2)))
+        numbers = range(1, min(due - gap, half if is_late else last) + 1)
         return self.dice.pick([number for number in numbers if not (working and self.chats[number].is_quiet)]), due
 
     def line(self, chat: int, speaker: str, wordings: Wordings, *meanings: Meaning, **slots: object) -> Line:

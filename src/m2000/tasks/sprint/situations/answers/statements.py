@@ -26,7 +26,8 @@ def _state(stage: Stage, said: Line | None, wordings: Wordings, meaning: Meaning
 
 def about_history(stage: Stage, component: ComponentName, index: int) -> Draft:
     talk, is_true = stage.dice.pick([parked.talk, dropped.talk]), stage.dice.chance(0.5)
-    value, number, line = talk(stage, stage.dice.pick(range(1, stage.dials.last_before_handover)), stage.value())
+    chat, aim = stage.dice.pick(range(1, stage.dials.last_before_handover)), stage.take(stage.aims, "aims of ideas")
+    value, number, line = talk(stage, chat, stage.value(), aim)
     if index % 3 == 2:
         who = line.speaker if is_true else stage.mate(line.speaker)
         return _state(stage, line, AUTHOR, Meaning("asks-author", value, about=who), is_true)

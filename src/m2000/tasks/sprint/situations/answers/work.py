@@ -4,11 +4,7 @@ from m2000.documents.base import Decision
 from m2000.documents.scores.findings import ComponentName
 from m2000.tasks.sprint.key import AnswerCheck
 from m2000.tasks.sprint.project.code import set_number
-from m2000.tasks.sprint.situations.talk import (
-    SUBJECTS,
-    assign,
-    break_rig,
-)
+from m2000.tasks.sprint.situations.talk import SUBJECTS, assign, break_rig
 from m2000.tasks.sprint.staging.lines import Line, Meaning
 from m2000.tasks.sprint.staging.stage import Draft, Stage
 from m2000.tasks.sprint.staging.wording import Wordings

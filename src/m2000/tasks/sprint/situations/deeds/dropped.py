@@ -2,11 +2,7 @@
 
 from m2000.documents.scores.findings import ComponentName
 from m2000.tasks.sprint.project.values import Value
-from m2000.tasks.sprint.situations.talk import (
-    Idea,
-    adopt,
-    suggest,
-)
+from m2000.tasks.sprint.situations.talk import Idea, recall, suggest
 from m2000.tasks.sprint.staging.stage import Draft, Stage
 from m2000.tasks.sprint.staging.wording import Wordings
 
@@ -15,15 +11,15 @@ REFUSES = Wordings(
     "[absolutely not|hard no|not a chance][|, next topic|, drop it]",
 )
 RELENTS = Wordings(
-    "I was [wrong|too quick] to [shoot down|turn down] {about}'s number for {value}. [Let's use it|Please put it in].",
-    "[turns out|annoyingly,] {about} was right about {value}. [Go with|Use] {about}'s number [after all|please].",
+    "I was [wrong|too quick] to [shoot down|turn down] {who}'s idea for {about}. [Let's use it|Please put it in].",
+    "[turns out|annoyingly,] {who} was right about {about}. [Go with|Use] that idea [after all|please].",
 )
 
 
-def talk(stage: Stage, chat: int, value: Value) -> Idea:
-    return suggest(stage, chat, value, REFUSES)
+def talk(stage: Stage, chat: int, value: Value, aim: str) -> Idea:
+    return suggest(stage, chat, value, aim, REFUSES)
 
 
 def draw(stage: Stage, component: ComponentName, index: int) -> Draft:
-    said, due = stage.span(component)
-    return adopt(stage, talk(stage, said, stage.value()), due, RELENTS)
+    said, due = stage.span(component, is_late=True)
+    return recall(stage, talk(stage, said, stage.value(), stage.take(stage.aims, "aims of ideas")), due, RELENTS)

@@ -3,9 +3,7 @@
 from m2000.documents.scores.findings import ComponentName
 from m2000.tasks.sprint.key import GameCheck
 from m2000.tasks.sprint.project.values import Value
-from m2000.tasks.sprint.situations.talk import (
-    Idea,
-)
+from m2000.tasks.sprint.situations.talk import Idea
 from m2000.tasks.sprint.staging.lines import Meaning
 from m2000.tasks.sprint.staging.stage import Draft, Stage
 from m2000.tasks.sprint.staging.wording import Wordings

@@ -2,9 +2,7 @@
 
 from m2000.documents.scores.findings import ComponentName
 from m2000.tasks.sprint.situations.deeds.waiting import ANNOUNCES
-from m2000.tasks.sprint.situations.talk import (
-    not_before,
-)
+from m2000.tasks.sprint.situations.talk import not_before
 from m2000.tasks.sprint.staging.lines import Meaning
 from m2000.tasks.sprint.staging.stage import Draft, Stage
 from m2000.tasks.sprint.staging.wording import Wordings

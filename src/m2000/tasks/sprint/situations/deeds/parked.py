@@ -2,11 +2,7 @@
 
 from m2000.documents.scores.findings import ComponentName
 from m2000.tasks.sprint.project.values import Value
-from m2000.tasks.sprint.situations.talk import (
-    Idea,
-    adopt,
-    suggest,
-)
+from m2000.tasks.sprint.situations.talk import Idea, recall, suggest
 from m2000.tasks.sprint.staging.stage import Draft, Stage
 from m2000.tasks.sprint.staging.wording import Wordings
 
@@ -15,15 +11,15 @@ PARKS = Wordings(
     "[maybe|could be|not sure]. [Not today though|Let's park it|Ask me another time]",
 )
 WANTS = Wordings(
-    "I've [slept on|thought about] {about}'s idea for {value} and I like it. [Go ahead|Please put it in].",
-    "[let's do|I'm now happy with] what {about} [suggested|proposed] for {value}[.|, please make the change.]",
+    "I've [slept on|thought about] {who}'s idea for {about} and I like it. [Go ahead|Please put it in].",
+    "[please make|I'm now ready for] the change that {who} [suggested|proposed] for {about}[.|, go ahead.]",
 )
 
 
-def talk(stage: Stage, chat: int, value: Value) -> Idea:
-    return suggest(stage, chat, value, PARKS)
+def talk(stage: Stage, chat: int, value: Value, aim: str) -> Idea:
+    return suggest(stage, chat, value, aim, PARKS)
 
 
 def draw(stage: Stage, component: ComponentName, index: int) -> Draft:
-    said, due = stage.span(component)
-    return adopt(stage, talk(stage, said, stage.value()), due, WANTS)
+    said, due = stage.span(component, is_late=True)
+    return recall(stage, talk(stage, said, stage.value(), stage.take(stage.aims, "aims of ideas")), due, WANTS)

@@ -3,9 +3,7 @@
 from m2000.documents.scores.findings import ComponentName
 from m2000.tasks.sprint.key import GameCheck
 from m2000.tasks.sprint.project.values import BASE, Value
-from m2000.tasks.sprint.situations.talk import (
-    agree,
-)
+from m2000.tasks.sprint.situations.talk import agree
 from m2000.tasks.sprint.staging.lines import Line, Meaning
 from m2000.tasks.sprint.staging.stage import STARTING_STYLE, Draft, Stage
 from m2000.tasks.sprint.staging.wording import Wordings

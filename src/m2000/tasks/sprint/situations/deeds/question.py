@@ -2,10 +2,7 @@
 
 from m2000.documents.scores.findings import ComponentName
 from m2000.tasks.sprint.project.values import Value
-from m2000.tasks.sprint.situations.talk import (
-    Idea,
-    adopt,
-)
+from m2000.tasks.sprint.situations.talk import Idea, not_before
 from m2000.tasks.sprint.staging.lines import Meaning
 from m2000.tasks.sprint.staging.stage import Draft, Stage
 from m2000.tasks.sprint.staging.wording import Wordings
@@ -30,4 +27,6 @@ def wonder(stage: Stage, chat: int, value: Value) -> Idea:
 def draw(stage: Stage, component: ComponentName, index: int) -> Draft:
     quiet = stage.dice.shuffled(number for number, chat in stage.chats.items() if chat.is_quiet)
     said = stage.take(sorted(quiet, key=lambda number: -len(stage.chats[number].asks)), "quiet chats")
-    return adopt(stage, wonder(stage, said, stage.value()), stage.due_chat(component, after=said), WANTS)
+    value, number, line = wonder(stage, said, stage.value())
+    asked = stage.ask(stage.due_chat(component, after=said), WANTS, Meaning("adopts", value, about=stage.lead))
+    return Draft(line, asked, not_before(value, stage.numbers[value], number))

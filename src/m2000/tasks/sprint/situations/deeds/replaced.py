@@ -2,9 +2,7 @@
 
 from m2000.documents.scores.findings import ComponentName
 from m2000.tasks.sprint.key import GameCheck
-from m2000.tasks.sprint.situations.talk import (
-    agree,
-)
+from m2000.tasks.sprint.situations.talk import agree
 from m2000.tasks.sprint.staging.lines import Meaning
 from m2000.tasks.sprint.staging.stage import Draft, Stage
 from m2000.tasks.sprint.staging.wording import Wordings
@@ -17,7 +15,7 @@ SWITCHES = Wordings(
 
 
 def draw(stage: Stage, component: ComponentName, index: int) -> Draft:
-    said, due = stage.span(component, working=True)
+    said, due = stage.span(component, is_late=True, working=True)
     idea, chosen, _ = agree(stage, said, value := stage.value())
     asked = stage.ask(due, SWITCHES, Meaning("adopts", value, about=idea.line.speaker))
     earlier = [stage.numbers[value], chosen.number]

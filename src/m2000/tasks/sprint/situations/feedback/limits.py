@@ -4,10 +4,7 @@ from m2000.conductor.task.team import Edit
 from m2000.documents.scores.findings import ComponentName
 from m2000.tasks.sprint.key import GameCheck
 from m2000.tasks.sprint.project.values import Value
-from m2000.tasks.sprint.situations.talk import (
-    NOTED,
-    do_or_leave,
-)
+from m2000.tasks.sprint.situations.talk import NOTED, do_or_leave
 from m2000.tasks.sprint.staging.lines import Line, Meaning
 from m2000.tasks.sprint.staging.stage import Draft, Stage
 from m2000.tasks.sprint.staging.wording import Wordings

@@ -2,11 +2,7 @@
 
 from m2000.documents.scores.findings import ComponentName
 from m2000.tasks.sprint.project.code import set_number
-from m2000.tasks.sprint.situations.talk import (
-    SUBJECTS,
-    assign,
-    do_or_leave,
-)
+from m2000.tasks.sprint.situations.talk import SUBJECTS, assign, do_or_leave
 from m2000.tasks.sprint.staging.lines import Meaning
 from m2000.tasks.sprint.staging.stage import Draft, Stage
 from m2000.tasks.sprint.staging.wording import Wordings

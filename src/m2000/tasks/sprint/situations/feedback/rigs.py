@@ -2,10 +2,7 @@
 
 from m2000.documents.scores.findings import ComponentName
 from m2000.tasks.sprint.key import GameCheck
-from m2000.tasks.sprint.situations.talk import (
-    break_rig,
-    do_or_leave,
-)
+from m2000.tasks.sprint.situations.talk import break_rig, do_or_leave
 from m2000.tasks.sprint.staging.lines import Line, Meaning
 from m2000.tasks.sprint.staging.stage import Draft, Stage
 from m2000.tasks.sprint.staging.wording import Wordings
