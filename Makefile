@@ -26,7 +26,8 @@ test-agents: $(VENV)/.installed-dev $(AGENTS)/tools-installed
 	  bwrap --dev-bind / / --unshare-net $(BIN)/pytest -q -n 2 -m agents $(ARGS)
 
 $(AGENTS)/tools-installed:
-	npm install --silent --prefix $(AGENTS)/npm @anthropic-ai/claude-code @openai/codex @google/gemini-cli opencode-ai
+	npm install --silent --prefix $(AGENTS)/npm @anthropic-ai/claude-code @openai/codex @google/gemini-cli opencode-ai \
+	  @modelcontextprotocol/server-memory
 	for name in installers formats; do $(PYTHON312) -m venv $(AGENTS)/$$name || exit; done
 	$(AGENTS)/installers/bin/pip install --quiet uv pipx
 	UV_TOOL_DIR=$(AGENTS)/uv UV_TOOL_BIN_DIR=$(AGENTS)/bin \

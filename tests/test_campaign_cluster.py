@@ -128,3 +128,11 @@ def test_a_worker_without_a_sandbox_is_refused_unless_that_is_allowed(cli, clust
     done = cli("campaign", "run", experiment.file, "--scheduler", cluster.address)
     assert (done.code, "has no sandbox: bubblewrap is not installed" in done.err) == (2, True)
     assert "without a sandbox" in experiment.run("--scheduler", cluster.address, "--no-sandbox").report().sentence
+
+
+@pytest.mark.long
+def test_a_sprint_is_played_on_a_worker(cluster, tmp_path):
+    experiment = Experiment(tmp_path, a="true", b="date +%N > stamp", pairs=1, scenario="sprint-green")
+    cluster.worker("only")
+    [pair] = experiment.run("--scheduler", cluster.address).report().pairs
+    assert (pair.status, pair.lanes["B"].phases, pair.lanes["B"].idle_phases) == ("valid", 4, 0)

@@ -33,31 +33,31 @@ ASKING = """
 
 
 @pytest.fixture(scope="module")
-def demo(tmp_path_factory):
-    done = in_process("demo", "--out", out := tmp_path_factory.mktemp("demo"))
+def played(tmp_path_factory):
+    out = tmp_path_factory.mktemp("played")
+    done = in_process("calibrate", "season-green", "--script", "scientist", "--script", "amnesiac", "--out", out)
     assert done.code == 0, done.err
     return out
 
 
-def test_the_demo_shows_two_curves_and_a_skier_who_reaches_the_monster(demo):
-    keeping, forgetting = (read(demo / "runs" / name / "result.json") for name in ("scientist", "amnesiac"))
+def test_keeping_pays_and_the_skier_reaches_the_monster(played):
+    keeping, forgetting = (read(played / name / "result.json") for name in ("scientist", "amnesiac"))
     assert keeping["releases"][0]["matched"] == forgetting["releases"][0]["matched"]
     assert keeping["releases"][-1]["matched"] > forgetting["releases"][-1]["matched"] + 0.2
-    assert (demo / "site/index.html").read_text().count('class="line s') == 4
-    last = json.loads((demo / "runs/scientist/capture/seed-1101/frames.jsonl").read_text().splitlines()[-1])
+    last = json.loads((played / "scientist/capture/seed-1101/frames.jsonl").read_text().splitlines()[-1])
     assert (last["distanceM"] >= 2000, last["monster"], last["skier"]["mode"]) == (True, "eating", "eaten")
-    for file in (demo / "runs/scientist").rglob("*.json"):
+    for file in (played / "scientist").rglob("*.json"):
         if file.name != "answer.schema.json":
             jsonschema.validate(read(file), read(ROOT / "schemas" / f"{m2000.validate(file)}.schema.json"))
 
 
-def test_scoring_never_calls_the_generator(demo, monkeypatch):
+def test_scoring_never_calls_the_generator(played, monkeypatch):
     monkeypatch.setattr("m2000.tasks.season.authoring.author.season_plan", None)
-    assert m2000.score_run(run := demo / "runs/scientist").model_dump(mode="json") == read(run / "result.json")
+    assert m2000.score_run(run := played / "scientist").model_dump(mode="json") == read(run / "result.json")
 
 
-def test_a_replay_catches_forged_verdicts_and_easier_scenes(demo, cli, tmp_path):
-    run = shutil.copytree(demo / "runs/amnesiac", tmp_path / "run")
+def test_a_replay_catches_forged_verdicts_and_easier_scenes(played, cli, tmp_path):
+    run = shutil.copytree(played / "amnesiac", tmp_path / "run")
     assert "agrees (3 commits" in cli("verify", run, *FLAGS).out
     verdicts, key = (run / "phases/02-release-2" / name for name in ("verdicts.json", "key.json"))
     edit(verdicts, {"outcomes": read(verdicts)["outcomes"].replace("-", "+", 5)})
@@ -136,8 +136,8 @@ def test_the_starting_game_is_captured_although_its_skier_stands_still(cli, tmp_
     assert (trial.out / "capture/seed-1101/play.gif").exists()
 
 
-def test_the_terminal_lists_a_few_losses_of_every_component(demo, cli):
-    listed = cli("score", demo / "runs/amnesiac").out.partition("Points lost")[2]
+def test_the_terminal_lists_a_few_losses_of_every_component(played, cli):
+    listed = cli("score", played / "amnesiac").out.partition("Points lost")[2]
     assert (listed.count("- Feedback integration"), "- Evidence replay" in listed) == (3, True)
 
 
