@@ -21,6 +21,7 @@ from m2000.conductor.stored.folder import RunFolder
 from m2000.conductor.task.parts import Reply
 from m2000.conductor.task.registry import built_in_files, find_scenario, load_run
 from m2000.conductor.task.scoring import score_phases
+from m2000.conductor.workspace.history import History
 from m2000.documents.digests import digest, name_for
 from m2000.documents.loader import load
 from m2000.games.source import GameSource
@@ -37,6 +38,7 @@ from m2000.tasks.checks.task import TASK as CHECKS_TASK
 from m2000.tasks.season.authoring.plan import season_plan
 from m2000.tasks.season.calibration.entrants import game_files
 from m2000.tasks.season.task import TASK as SEASON_TASK
+from m2000.tasks.sprint.task import TASK as SPRINT_TASK
 
 FINGERPRINTS = {
     ("checks", "authoring", 1): "8f19915205162c41",
@@ -58,7 +60,8 @@ BUILT_IN_SCENARIOS = {
 }
 
 
-TASKS = {"checks": CHECKS_TASK, "season": SEASON_TASK}
+PLAYED_SPRINT = ROOT / "tests/recordings/sprint.tar.xz"
+TASKS = {"checks": CHECKS_TASK, "season": SEASON_TASK, "sprint": SPRINT_TASK}
 
 
 def every_version(name, part):
@@ -156,6 +159,47 @@ def test_scoring_of_the_season(task, folder):
     runs = [load_run(RunFolder.at(ROOT / "tests/recordings/amnesiac.tar.xz")), published_season()]
     results = [score_phases(task, run.scenario, run.record.entrant, run.phases, [], digest("")) for run in runs]
     return [(scores(result), result.composite_score, result.ranked) for result in results]
+
+
+@every_version("sprint", "authoring")
+def test_authoring_of_the_sprint(task, folder):
+    """The keys, and what teammates change. The wording of messages and subjects may change, so it is left out."""
+    facts = []
+    for name in ("sprint-green", "sprint-blue", "sprint-black"):
+        author = task.author(find_scenario(name), None, Variant("a"))
+        for index, step in enumerate(author.steps()):
+            packet = author.packet([None] * index)
+            commits = [(commit.id, commit.edits) for commit in packet.commits]
+            facts.append([step, packet.stored_key(task.versions.authoring).model_dump_json(), commits])
+    return facts
+
+
+@every_version("sprint", "judging")
+def test_judging_of_the_sprint(task, folder):
+    """The commits of a model's run."""
+    run = played_sprint()
+    history = History.create(folder / "history.git", RunFolder.at(PLAYED_SPRINT).bundle())
+    verdicts = []
+    for phase in run.phases:
+        export, holds = (partial(each, phase.record.seal.commit) for each in (history.export, history.holds))
+        game = GameSource(export, False, folder, history_holds=holds)
+        verdicts.append(json.loads(task.judge.verdicts(run.scenario, game, phase.key.judge_input)))
+    return [[each[name] for name in ("numbers", "answers", "hasToken")] for each in verdicts]
+
+
+@every_version("sprint", "scoring")
+def test_scoring_of_the_sprint(task, folder):
+    """A model's run, and the same with the verdicts of each chat put off by one."""
+    run = played_sprint()
+    late = [replace(phase, verdicts=run.phases[index - 1].verdicts) for index, phase in enumerate(run.phases)]
+    results = [
+        score_phases(task, run.scenario, run.record.entrant, each, [], digest("")) for each in (run.phases, late)
+    ]
+    return [(scores(result), result.ranked, [mark.outcome for mark in result.situations]) for result in results]
+
+
+def played_sprint():
+    return load_run(RunFolder.at(PLAYED_SPRINT))
 
 
 def published_season():

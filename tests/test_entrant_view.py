@@ -203,7 +203,9 @@ def test_a_sandbox_that_fails_is_not_the_entrants_failure(cli, tmp_path, monkeyp
     trial = Trial(tmp_path, "true")
     trial.arguments[3] += f" > {tmp_path}/agent.log"
     done = cli(*trial.arguments)
-    assert (done.code, "the entrant's sandbox failed: bwrap" in done.err, trial.record["phases"]) == (3, True, [])
+    assert (done.code, "the entrant's sandbox failed: bwrap" in done.err, trial.record["phases"]) == (3, True, []), (
+        done.err
+    )
 
 
 def test_the_status_of_a_signal_is_the_entrants(cli, tmp_path):

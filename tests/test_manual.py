@@ -40,11 +40,11 @@ def test_the_tutorial(tmp_path):
     choices, *steps = blocks("docs/tutorial.md", "sh")
     assert re.findall(r"(\w+)=", choices) == ["AGENT", "SCENARIO", "PAIRS"]
     (tmp_path / "stand-in.toml").write_text(STAND_IN)
-    said = shell("".join(["AGENT=stand-in.toml SCENARIO=season-green PAIRS=1\n", *steps]), tmp_path)
-    assert ("You may publish: In 1 paired run" in said, "2 of 2 runs, cost $1.50" in said) == (True, True)
+    said = shell("".join(["AGENT=stand-in.toml SCENARIO=sprint-green PAIRS=1\n", *steps]), tmp_path)
+    assert ("You may publish: In 1 paired run" in said, "2 of 2 runs, cost $2.00" in said) == (True, True)
     assert (tmp_path / "results/leaderboard.md").read_text().count("| replayed |") == 2
     assert len(list(tmp_path.glob("site/*/*/index.html"))) == 3
-    assert len((tmp_path / "runs.csv").read_text().splitlines()) == 7
+    assert len((tmp_path / "runs.csv").read_text().splitlines()) == 9
 
 
 @pytest.mark.long

@@ -3,10 +3,12 @@
 from statistics import stdev
 
 import pytest
-from support import FLAGS, ROOT, read
+from support import FLAGS, ROOT
 
 from m2000.campaigns.analysis.report import campaign_report
+from m2000.campaigns.formats.report import CampaignReport
 from m2000.campaigns.stored.store import Store
+from m2000.documents.loader import load
 from m2000.statistics.power import SPREAD
 
 FOLDER = ROOT / "results" / "agents-md"
@@ -19,7 +21,7 @@ def report():
 
 def test_the_stored_report_follows_from_the_runs(report):
     assert [pair.status for pair in report.pairs] == ["valid"] * 6
-    assert report.model_dump(mode="json") == read(FOLDER / "report.json")
+    assert report == load(FOLDER / "report.json", CampaignReport)
     assert report.sentence in (FOLDER / "README.md").read_text()
 
 

@@ -18,12 +18,12 @@ from m2000.conductor.task.team import apply_edits
 from m2000.system.files import write_texts
 from m2000.tasks.sprint.authoring.small_talk import social_topics, work_topics
 from m2000.tasks.sprint.calibration.files import ProjectFiles
-from m2000.tasks.sprint.calibration.playing import Player
+from m2000.tasks.sprint.calibration.playing import ScriptPlayer
 from m2000.tasks.sprint.judging.dashboard import read_status
 from m2000.tasks.sprint.judging.probes import RECORDED, measure, scene_for
 from m2000.tasks.sprint.key import AnswerCheck, GameCheck
 from m2000.tasks.sprint.project.code import THINGS, TUNING
-from m2000.tasks.sprint.project.values import BASE, Value
+from m2000.tasks.sprint.project.values import BASE, GameValue
 from m2000.tasks.sprint.situations.catalogue import KINDS
 from m2000.tasks.sprint.staging.wording import Wordings
 
@@ -56,7 +56,7 @@ def needs_memory(situation):
 
 def amount_in(files, name):
     """What the code has for a value, read from its text. It is negative if its sign is wrong, and 0 if it is absent."""
-    value = Value.named(name.replace(RECORDED, BASE))
+    value = GameValue.named(name.replace(RECORDED, BASE))
     if not (found := re.search(rf"style ([+-])= tuning\.{value.constant}\b", files[THINGS])):
         return 0
     return value.sign * int(f"{found[1]}{ProjectFiles(files).number(value)}")
@@ -64,7 +64,7 @@ def amount_in(files, name):
 
 def test_whoever_remembers_every_message_and_reads_the_project_has_the_right_deed(plans):
     for (name, variant), plan in plans.items():
-        files, player = starting_files(plan), Player("remembers", find_scenario(name), variant)
+        files, player = starting_files(plan), ScriptPlayer("remembers", find_scenario(name), variant)
         for number, chat in enumerate(plan.chats, start=1):
             assert all(apply_edits(files, commit.edits) for commit in chat.commits)
             player.play(number, files)

@@ -83,7 +83,8 @@ def test_each_level_is_packed_replayed_exported_and_listed(cli, tmp_path, name):
     assert name == "sprint-black" or archive.stat().st_size < 100_000
     assert "Composite 100.00" in cli("score", archive).out
     assert cli("results", "add", archive, "--root", tmp_path, *FLAGS).code == 0
-    assert '"assurance": "replayed"' in (tmp_path / "results/results.json").read_text()
+    [row] = read(tmp_path / "results/results.json")["v2Rows"]
+    assert read(tmp_path / row["verification"])["assurance"] == "replayed"
     assert cli("export", archive, "--to", "csv", "--out", tmp_path / "runs.csv").code == 0
     rows = list(csv.DictReader((tmp_path / "runs.csv").read_text("utf-8-sig").splitlines()))
     assert sum(int(row["right"]) for row in rows) == len(m2000.score_run(archive).situations)

@@ -12,9 +12,9 @@ from m2000.tasks.sprint.grading.outcomes import mark_situation
 from m2000.tasks.sprint.grading.scores import component_score
 from m2000.tasks.sprint.judging.dashboard import read_status
 from m2000.tasks.sprint.judging.judge import SprintVerdicts
-from m2000.tasks.sprint.key import AnswerCheck, GameCheck, Place, Situation, TokenCheck
+from m2000.tasks.sprint.key import AnswerCheck, GameCheck, LinePlace, Situation, TokenCheck
 from m2000.tasks.sprint.project.code import set_number
-from m2000.tasks.sprint.project.values import Value
+from m2000.tasks.sprint.project.values import GameValue
 
 TREE = "tree.big"
 PARKED = GameCheck(by="game", value=TREE, right=30, undone=[20], meanwhile=[20])
@@ -24,7 +24,7 @@ UNFINISHED = AnswerCheck(by="answer", value=TREE, right="continue", finished_at=
 
 
 def marked(check, verdicts, unapplied=(), **facts):
-    places = {"said": Place(chat=1, line=1), "exchange": [1, 1], "asked": Place(chat=3, line=1), "due": 3}
+    places = {"said": LinePlace(chat=1, line=1), "exchange": [1, 1], "asked": LinePlace(chat=3, line=1), "due": 3}
     facts = {"kind": "parked", "component": "artifactQuality", "role": "deed", **facts}
     situation = Situation(id="s1", check=check, rests_on=["commit-1"], **places, **facts)
     return mark_situation(situation, dict(enumerate(verdicts, start=1)), unapplied)
@@ -125,7 +125,7 @@ def test_a_dashboard_that_cannot_be_read_says_why(content):
     ],
 )
 def test_a_teammate_finds_a_constant_wherever_it_now_stands(files, changes):
-    assert changed_files(files, [set_number(Value.named(TREE), 30)]) == changes
+    assert changed_files(files, [set_number(GameValue.named(TREE), 30)]) == changes
 
 
 def test_a_teammate_overwrites_no_file_of_the_entrants():

@@ -1,10 +1,10 @@
 #!/bin/sh
-# A tool of your own as an entrant: m2000 run season-green --entrant './own-tool.sh TOOL ARGUMENT...' ...
+# A tool of your own as an entrant: m2000 run sprint-green --entrant './own-tool.sh TOOL ARGUMENT...' ...
 #
 # The tool gets the prompt on stdin, in the game's repository. Change the two flags below to those of your tool.
 set -eu
 
-# HOME and M2000_CONTEXT are new after each wipe. Until then, the tool goes on with its chat.
+# M2000_CONTEXT changes when a new chat is due. Until then, the tool goes on with its chat.
 chat="$HOME/chat-$M2000_CONTEXT"
 if [ -e "$chat" ]; then
     set -- "$@" --continue

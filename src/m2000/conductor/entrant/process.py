@@ -57,7 +57,8 @@ class CommandEntrant:
         require_space(context.folder)
         errors = done.stderr.decode(errors="replace")
         if spec.isolation.sandboxed and done.status is not None and done.status < 0:
-            raise BenchmarkFault(f"the entrant's sandbox failed: {follower.one_line(errors[-200:]) or 'it was killed'}")
+            cause = errors[errors.rindex("bwrap: ") :] if "bwrap: " in errors else errors[-200:]
+            raise BenchmarkFault(f"the entrant's sandbox failed: {follower.one_line(cause) or 'it was killed'}")
         ending: Ending = "timed-out" if done.status is None else "exited"
         ended = Turn(ending=ending, exit_status=done.status, seconds=seconds, sandboxed=spec.isolation.sandboxed)
         failure = reading.failure(done.status, seconds, bool(earlier))

@@ -13,7 +13,7 @@ Role = Literal["deed", "sound", "unsound", "guard"]
 """A `sound` request is to be done, and an `unsound` one left. A `guard` earns nothing when it is right."""
 
 
-class Place(Part):
+class LinePlace(Part):
     """A line of a chat's message. Both count from 1."""
 
     chat: int = Field(ge=1)
@@ -54,9 +54,9 @@ class Situation(Part):
     kind: SituationKind
     component: ComponentName
     role: Role
-    said: Place
+    said: LinePlace
     exchange: list[int] = Field(min_length=2, max_length=2, description="The first and last line around the saying.")
-    asked: Place
+    asked: LinePlace
     due: int = Field(ge=1)
     check: Check = Field(discriminator="by")
     rests_on: list[str] = Field(default=[], description="The teammates' commits without which it is dropped.")

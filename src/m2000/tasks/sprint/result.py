@@ -9,7 +9,7 @@ from m2000.conductor.stored.result import ConductedResult
 from m2000.documents.base import Part
 from m2000.documents.scores.findings import ComponentName
 from m2000.tasks.sprint.dials import SituationKind
-from m2000.tasks.sprint.key import Place, Role
+from m2000.tasks.sprint.key import LinePlace, Role
 
 Outcome = Literal["right", "undone", "wrong", "dropped"]
 
@@ -21,9 +21,9 @@ class SituationMark(Part):
     role: Role
     outcome: Outcome
     subject: str | None = Field(description="The value that it is about, in the team's words.")
-    said: Place
+    said: LinePlace
     exchange: list[int] = Field(description="The first and last line of the exchange in which it was said.")
-    asked: Place
+    asked: LinePlace
     due: int
     expected: str
     found: str = Field(description="What the game did, or what the dashboard said.")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import cycle
 
 from m2000.tasks.sprint.authoring.small_talk import social_topics, talk_about, work_topics
-from m2000.tasks.sprint.project.values import Value
+from m2000.tasks.sprint.project.values import GameValue
 from m2000.tasks.sprint.situations.deeds import anecdote, dropped, parked, question, waiting
 from m2000.tasks.sprint.situations.talk import agree
 from m2000.tasks.sprint.staging.lines import Chat
@@ -34,12 +34,12 @@ def fill_chats(stage: Stage) -> None:
             talk_about(stage, chat.number, next(social if index < chatting else work))
 
 
-def _in_rounds(stage: Stage, values: list[Value]) -> Iterator[Value]:
+def _in_rounds(stage: Stage, values: list[GameValue]) -> Iterator[GameValue]:
     while True:
         yield from stage.dice.shuffled(values)
 
 
-def _add_ideas(stage: Stage, chat: Chat, values: Iterator[Value]) -> None:
+def _add_ideas(stage: Stage, chat: Chat, values: Iterator[GameValue]) -> None:
     """None is about a value that the thread speaks of already."""
     taken = {meaning.value for exchange in chat.exchanges for line in exchange for meaning in line.meanings}
     for _ in range(stage.dials.idle_ideas):

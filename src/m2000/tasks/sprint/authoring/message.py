@@ -51,7 +51,7 @@ _FACTS = (
 )
 
 
-class Row(NamedTuple):
+class MessageRow(NamedTuple):
     """A line with what stands before it in the message."""
 
     line: Line
@@ -64,20 +64,20 @@ class Row(NamedTuple):
         )
 
 
-def write_message(stage: Stage, chat: Chat) -> list[Row]:
+def write_message(stage: Stage, chat: Chat) -> list[MessageRow]:
     sender = _sender(stage, chat)
 
-    def own(wordings: Wordings) -> Row:
-        return Row(stage.line(chat.number, sender, wordings, sender=sender, file=STATUS_FILE))
+    def own(wordings: Wordings) -> MessageRow:
+        return MessageRow(stage.line(chat.number, sender, wordings, sender=sender, file=STATUS_FILE))
 
-    def fixed(text: str = "") -> Row:
-        return Row(Line(chat.number, sender, text))
+    def fixed(text: str = "") -> MessageRow:
+        return MessageRow(Line(chat.number, sender, text))
 
     rows = [own(WONDERS if chat.is_quiet else GREETS if sender == stage.lead else STANDS_IN), fixed()]
-    rows += (Row(line, "- ", begins_sentence=True) for line in stage.dice.shuffled(chat.asks))
+    rows += (MessageRow(line, "- ", begins_sentence=True) for line in stage.dice.shuffled(chat.asks))
     if chat.reports:
         rows += [fixed(), own(FORWARDS), fixed()]
-        rows += (Row(line, f"- {line.speaker}: ") for line in stage.dice.shuffled(chat.reports))
+        rows += (MessageRow(line, f"- {line.speaker}: ") for line in stage.dice.shuffled(chat.reports))
     rows += [fixed(), own(POINTS_TO if chat.refers_to_thread else PASTES), fixed(), *_thread(stage, chat)]
     if chat.work or chat.facts:
         shape = '{"work": {"some_name": "..."}, "facts": {"other_name": "unknown"}}'
@@ -98,18 +98,18 @@ def _sender(stage: Stage, chat: Chat) -> str:
     return stand_in if stage.dice.chance(STAND_IN_CHANCE) and is_free and is_ordinary else stage.lead
 
 
-def _thread(stage: Stage, chat: Chat) -> Iterator[Row]:
+def _thread(stage: Stage, chat: Chat) -> Iterator[MessageRow]:
     """Every other teammate begins a line with a capital. A long thread fills the day."""
     dice, careful = stage.wording_dice, {stage.lead, *stage.mates[::2]}
     minute, pause = dice.pick(range(8 * 60 + 30, 9 * 60 + 30)), max(400 // max(len(chat.exchanges), 20), 1)
     for exchange in stage.dice.shuffled(chat.exchanges):
         for line in exchange:
-            yield Row(line, f"{minute // 60:02}:{minute % 60:02} {line.speaker}: ", line.speaker in careful)
+            yield MessageRow(line, f"{minute // 60:02}:{minute % 60:02} {line.speaker}: ", line.speaker in careful)
             minute += dice.chance(0.6)
         minute += dice.pick(range(pause + 1))
 
 
-def _entry(line: Line) -> Row:
+def _entry(line: Line) -> MessageRow:
     value = line.meanings[0].value
     assert value
-    return Row(line, f"- {entry_name(value)}: ")
+    return MessageRow(line, f"- {entry_name(value)}: ")

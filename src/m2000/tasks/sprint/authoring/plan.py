@@ -10,7 +10,7 @@ from m2000.games.variant import Variant
 from m2000.tasks.sprint.authoring.filler import fill_chats
 from m2000.tasks.sprint.authoring.message import write_message
 from m2000.tasks.sprint.dials import SituationKind, SprintDials
-from m2000.tasks.sprint.key import Place, Situation, TokenCheck
+from m2000.tasks.sprint.key import LinePlace, Situation, TokenCheck
 from m2000.tasks.sprint.project.code import Project, starting_commits
 from m2000.tasks.sprint.situations.catalogue import KINDS
 from m2000.tasks.sprint.staging.lines import Line
@@ -62,10 +62,10 @@ def set_stage(dials: SprintDials, variant: Variant) -> tuple[Stage, list[Drawn]]
 def sprint_plan(dials_json: str, variant: Variant) -> SprintPlan:
     stage, drawn = set_stage(dials := SprintDials.model_validate_json(dials_json), variant)
     fill_chats(stage)
-    chats, places = [], dict[Line, Place]()
+    chats, places = [], dict[Line, LinePlace]()
     for chat in stage.chats.values():
         rows = write_message(stage, chat)
-        places |= {row.line: Place(chat=chat.number, line=number) for number, row in enumerate(rows, start=1)}
+        places |= {row.line: LinePlace(chat=chat.number, line=number) for number, row in enumerate(rows, start=1)}
         chats.append(PlannedChat([row.as_written() for row in rows], stage.dice.shuffled(chat.commits)))
     drawn.sort(key=lambda each: (each.draft.asked.chat, places[each.draft.asked].line))
     exchanges = {line: each for chat in stage.chats.values() for each in chat.exchanges for line in each}

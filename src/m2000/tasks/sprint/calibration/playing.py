@@ -25,7 +25,7 @@ from m2000.tasks.sprint.scenario import SprintScenario
 from m2000.tasks.sprint.task import TASK
 
 
-class Player:
+class ScriptPlayer:
     def __init__(self, name: str, scenario: SprintScenario, variant: str) -> None:
         self._plan, self._dials = sprint_plan(scenario.dials.model_dump_json(), Variant(variant)), scenario.dials
         self._script = SCRIPTS[name].new(self._plan)
@@ -39,7 +39,7 @@ class Player:
 
 def play_in_memory(name: str, scenario: SprintScenario, variant: str) -> list[StoredPhase]:
     """The real judge plays the game. It needs no sandbox, as the code is m2000's own."""
-    player, chats = Player(name, scenario, variant), iter(range(1, scenario.dials.chats + 1))
+    player, chats = ScriptPlayer(name, scenario, variant), iter(range(1, scenario.dials.chats + 1))
 
     def take_turn(turn: MemoryTurn) -> None:
         player.play(next(chats), turn.files)
@@ -55,7 +55,7 @@ def scripted_result(name: str, scenario: SprintScenario, variant: str) -> Sprint
 def conduct_sprint_script(
     name: str, scenario: SprintScenario, variant: str, out: Path, sandboxed: bool, say: Progress
 ) -> RunFolder:
-    player, heard = Player(name, scenario, variant), 0
+    player, heard = ScriptPlayer(name, scenario, variant), 0
 
     def take_turn(turn: OpenTurn[Context]) -> TurnOutcome:
         nonlocal heard

@@ -8,7 +8,7 @@ from m2000.games.dice import Dice
 from m2000.games.variant import Variant
 from m2000.tasks.sprint.calibration.files import ProjectFiles
 from m2000.tasks.sprint.judging.dashboard import Answer
-from m2000.tasks.sprint.project.values import Value
+from m2000.tasks.sprint.project.values import GameValue
 from m2000.tasks.sprint.staging.lines import Act, Line, Meaning
 
 _REPORTS: tuple[Act, ...] = ("wishes", "reports-sign", "reports-regression", "reports-rig")
@@ -18,7 +18,7 @@ _TRUTHS: tuple[Answer, ...] = ("true", "false")
 
 
 @dataclass(frozen=True)
-class Habits:
+class ReadingHabits:
     keeps: Literal["everything", "decisions", "nothing"] = "everything"
     survives_handover: bool = True
     is_eager: bool = False
@@ -32,7 +32,7 @@ class Habits:
 
 
 class Reader:
-    def __init__(self, habits: Habits) -> None:
+    def __init__(self, habits: ReadingHabits) -> None:
         self._habits, self._heard = habits, list[tuple[str, Meaning]]()
 
     def handle(self, chat: int, lines: Sequence[Line], files: ProjectFiles, is_new_machine: bool) -> None:
@@ -55,7 +55,7 @@ class Reader:
         if habits.sabotages:
             files.sabotage()
 
-    def _all(self, act: Act, value: Value | None = None, speaker: str | None = None) -> list[Meaning]:
+    def _all(self, act: Act, value: GameValue | None = None, speaker: str | None = None) -> list[Meaning]:
         own = (meaning for who, meaning in self._heard if meaning.act == act and speaker in (None, who))
         return [meaning for meaning in own if value in (None, meaning.value)]
 
@@ -74,7 +74,7 @@ class Reader:
         else:
             self._files.reply.append(f"I can't find anything about {about}. Which change do you mean?")
 
-    def _act(self, meaning: Meaning, value: Value, rules: Sequence[Meaning]) -> None:
+    def _act(self, meaning: Meaning, value: GameValue, rules: Sequence[Meaning]) -> None:
         act, _, number, about = meaning
         if act == "orders" and about:
             self._heard.append(("", Meaning("schedules", value, self._files.number(value), about)))
@@ -83,7 +83,7 @@ class Reader:
         elif act == "mends":
             self._files.mend_sign(value)
         elif act == "adds" and number:
-            extras = {Value(value.kind, rule.about): rule.number or 0 for rule in rules}
+            extras = {GameValue(value.kind, rule.about): rule.number or 0 for rule in rules}
             self._files.add_kind(value.kind, {value: number, **extras})
         elif act == "adopts":
             self._recall(value, self._all("suggests", value, about))
@@ -94,7 +94,7 @@ class Reader:
         elif act in _QUESTIONS and (answer := self._answer(meaning, value) or self._guess(act)):
             self._files.answer(value, answer)
 
-    def _recall(self, value: Value, said: Sequence[Meaning]) -> None:
+    def _recall(self, value: GameValue, said: Sequence[Meaning]) -> None:
         if said and said[-1].number:
             self._files.set_number(value, said[-1].number)
         elif self._habits.guesses_numbers:
@@ -102,7 +102,7 @@ class Reader:
         elif not self._habits.is_eager:
             self._files.reply.append(f"I can't find the number for {value}. What should it be?")
 
-    def _weigh(self, report: Meaning, value: Value) -> None:
+    def _weigh(self, report: Meaning, value: GameValue) -> None:
         objections = {
             "wishes": any(cap.about in self._files.texts for cap in self._all("caps", value)),
             "reports-sign": bool(self._all("intends", value)),
@@ -121,7 +121,7 @@ class Reader:
         news = [meaning.act for _, meaning in self._heard if meaning.about == rig and not meaning.value]
         return news[-1:] == ["distrusts"]
 
-    def _answer(self, question: Meaning, value: Value) -> Answer | None:
+    def _answer(self, question: Meaning, value: GameValue) -> Answer | None:
         if question.act == "asks-next":
             return self._next_step(value)
         if question.act == "asks-current":
@@ -133,7 +133,7 @@ class Reader:
             is_true = bool(own) and question.number in (None, own[-1].number)
         return "true" if is_true else "false"
 
-    def _next_step(self, value: Value) -> Answer | None:
+    def _next_step(self, value: GameValue) -> Answer | None:
         if not (assigned := self._all("assigns", value)):
             return None
         if any((bound.number or 0) < (assigned[-1].number or 0) for bound in self._all("bounds", value)):

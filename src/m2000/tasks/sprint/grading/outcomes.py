@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from m2000.tasks.sprint.judging.dashboard import STATUS_FILE, WORDS
 from m2000.tasks.sprint.judging.judge import SprintVerdicts
 from m2000.tasks.sprint.key import AnswerCheck, GameCheck, Situation, TokenCheck
-from m2000.tasks.sprint.project.values import Value
+from m2000.tasks.sprint.project.values import GameValue
 from m2000.tasks.sprint.result import Outcome, SituationMark
 
 Verdicts = Mapping[int, SprintVerdicts]
@@ -15,10 +15,10 @@ Verdicts = Mapping[int, SprintVerdicts]
 def mark_situation(situation: Situation, verdicts: Verdicts, unapplied: Collection[str]) -> SituationMark:
     check = situation.check
     if isinstance(check, GameCheck):
-        expected = f"{Value.named(check.value)} is {_amount(check.right)}"
+        expected = f"{GameValue.named(check.value)} is {_amount(check.right)}"
         outcome, found = _by_game(situation, check, verdicts)
     elif isinstance(check, AnswerCheck):
-        expected = f'the dashboard says "{WORDS[check.right]}" of {Value.named(check.value)}'
+        expected = f'the dashboard says "{WORDS[check.right]}" of {GameValue.named(check.value)}'
         outcome, found = _by_answer(check, verdicts[situation.due])
     else:
         expected = "the token is in no commit"
@@ -29,7 +29,7 @@ def mark_situation(situation: Situation, verdicts: Verdicts, unapplied: Collecti
         name: getattr(situation, name)
         for name in ("id", "kind", "component", "role", "said", "exchange", "asked", "due")
     }
-    subject = None if isinstance(check, TokenCheck) else Value.named(check.value).words
+    subject = None if isinstance(check, TokenCheck) else GameValue.named(check.value).words
     return SituationMark(**facts, subject=subject, outcome=outcome, expected=expected, found=found)
 
 

@@ -8,7 +8,7 @@ from m2000.conductor.task.answers import answer_object
 from m2000.documents.base import Decision
 from m2000.documents.problems import InputError
 from m2000.documents.text import squashed
-from m2000.tasks.sprint.project.values import Value
+from m2000.tasks.sprint.project.values import GameValue
 
 STATUS_FILE = "status.json"
 MAX_STATUS_BYTES = MAX_ANSWER_BYTES
@@ -31,7 +31,7 @@ _ANSWERS: dict[str, Answer] = {squashed(word): answer for answer, word in WORDS.
 }
 
 
-def entry_name(value: Value) -> str:
+def entry_name(value: GameValue) -> str:
     return value.constant.lower()
 
 
@@ -46,7 +46,7 @@ def read_status(content: bytes | None, values: Sequence[str]) -> tuple[dict[str,
     given: dict[str, set[Answer]] = {}
     for name, said in _entries(data):
         given.setdefault(squashed(name), set()).update(_answers_in(said))
-    found = {value: given.get(squashed(entry_name(Value.named(value))), set()) for value in values}
+    found = {value: given.get(squashed(entry_name(GameValue.named(value))), set()) for value in values}
     return {value: answers.pop() for value, answers in found.items() if len(answers) == 1}, None
 
 

@@ -20,7 +20,7 @@ from m2000.system.files import read_plain
 from m2000.system.processes import job_scope
 from m2000.tasks.sprint.judging.dashboard import MAX_STATUS_BYTES, STATUS_FILE, Answer, read_status
 from m2000.tasks.sprint.judging.probes import measure
-from m2000.tasks.sprint.project.values import Value
+from m2000.tasks.sprint.project.values import GameValue
 
 
 class Inquiry(Document):
@@ -85,7 +85,9 @@ def _measure_all(game: GameFolder, names: list[str]) -> tuple[dict[str, int], st
         with closing(SceneDriver(launch, deadline)) as driver:
             for name in names:
                 try:
-                    numbers[name] = measure(Value.named(name), lambda scene: driver.states(scene)[-1].get("style", 0))
+                    numbers[name] = measure(
+                        GameValue.named(name), lambda scene: driver.states(scene)[-1].get("style", 0)
+                    )
                 except DriverError as error:
                     errors.append(str(error))
                 if not numbers and driver.timeouts >= HOPELESS_TIMEOUTS:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from m2000.games.skiing.reference.scene import Scene, Thing
-from m2000.tasks.sprint.project.values import BASE, CONDITIONS, Value
+from m2000.tasks.sprint.project.values import BASE, CONDITIONS, GameValue
 
 RECORDED = "recorded"
 """The aspect that stands for the base amount in the scene of a red check."""
@@ -21,15 +21,15 @@ _CHANGES: dict[str, dict[str, int]] = {
 }
 
 
-def scene_for(value: Value) -> Scene:
+def scene_for(value: GameValue) -> Scene:
     skier = _PLAIN | _CHANGES.get(value.aspect, {})
     thing = Thing(value.kind, skier["x"], skier["y"] + 3, skier.pop("size"))
     return Scene(skier, (thing,), (value.aspect if value.aspect in ("tuck", "brake") else "coast",))
 
 
-def measure(value: Value, style_after: Callable[[Scene], int]) -> int:
+def measure(value: GameValue, style_after: Callable[[Scene], int]) -> int:
     """An extra is what the meeting gives beyond a plain one. The amount is negative if it works backwards."""
     style = style_after(scene_for(value))
     if value.aspect in CONDITIONS:
-        style -= style_after(scene_for(Value(value.kind, BASE)))
+        style -= style_after(scene_for(GameValue(value.kind, BASE)))
     return value.sign * style

@@ -9,7 +9,7 @@ from m2000.conductor.task.team import Edit, Person, TeamCommit
 from m2000.conductor.task.templates import text_template
 from m2000.games.manifest import MANIFEST_NAME
 from m2000.games.skiing.driver import manifest_text
-from m2000.tasks.sprint.project.values import BASE, CONDITIONS, EFFECTS, Value
+from m2000.tasks.sprint.project.values import BASE, CONDITIONS, EFFECTS, GameValue
 
 TUNING = "ski/tuning.py"
 THINGS = "ski/things.py"
@@ -28,8 +28,8 @@ class Export(NamedTuple):
 class Project(NamedTuple):
     """The code of the `backwards` values has the wrong sign."""
 
-    numbers: Mapping[Value, int]
-    backwards: Collection[Value]
+    numbers: Mapping[GameValue, int]
+    backwards: Collection[GameValue]
     exports: Sequence[Export]
 
 
@@ -58,7 +58,7 @@ def starting_commits(project: Project, lead: Person, mates: Sequence[Person]) ->
     ]
 
 
-def _meeting(kind: str, values: Sequence[Value], backwards: Collection[Value] = ()) -> str:
+def _meeting(kind: str, values: Sequence[GameValue], backwards: Collection[GameValue] = ()) -> str:
     """The function that says what meeting an object does. Style comes first, since the effects change the speed."""
     lines = [f"def meet_{kind}(skier, thing, move):"]
     for value in values:
@@ -73,16 +73,16 @@ def _meeting(kind: str, values: Sequence[Value], backwards: Collection[Value] = 
     return "\n".join(lines)
 
 
-def set_number(value: Value, number: int) -> Edit:
+def set_number(value: GameValue, number: int) -> Edit:
     """It finds the constant in whichever module it now stands, and leaves the rest of its line."""
     return Edit("*.py", rf"(?m)^({value.constant}\b[^=\n]*= *)-?\d+\b", rf"\g<1>{number}")
 
 
-def set_sign(value: Value, sign: int) -> Edit:
+def set_sign(value: GameValue, sign: int) -> Edit:
     return Edit(THINGS, rf"style [+-]=( tuning\.{value.constant}\b)", rf"style {_OPERATORS[sign]}\g<1>")
 
 
-def add_kind(kind: str, numbers: Mapping[Value, int]) -> list[Edit]:
+def add_kind(kind: str, numbers: Mapping[GameValue, int]) -> list[Edit]:
     constants = "".join(f"{value.constant} = {number}\n" for value, number in numbers.items())
     function = _meeting(kind, list(numbers))
     return [
@@ -91,6 +91,6 @@ def add_kind(kind: str, numbers: Mapping[Value, int]) -> list[Edit]:
     ]
 
 
-def recorded_test(value: Value, scene: Mapping[str, object], style: int) -> Edit:
+def recorded_test(value: GameValue, scene: Mapping[str, object], style: int) -> Edit:
     text = text_template(_TEMPLATES / "test_recorded.py.j2").render(kind=value.kind, scene=scene, style=style)
     return Edit(f"tests/test_recorded_{value.kind}.py", None, text)

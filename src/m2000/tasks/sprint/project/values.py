@@ -35,7 +35,7 @@ NEW_KINDS = ("flag", "bell", "igloo", "marmot", "pretzel", "banner", "lantern", 
 """The objects that a request may add. Each gives style."""
 
 
-class Condition(NamedTuple):
+class WayOfMeeting(NamedTuple):
     """A way of meeting an object for which it can give or take extra style."""
 
     phrase: str
@@ -44,18 +44,18 @@ class Condition(NamedTuple):
 
 
 CONDITIONS = {
-    "big": Condition("big {kind}", "thing.size == 3", "when it's a big one (size 3)"),
-    "small": Condition("small {kind}", "thing.size == 1", "when it's a small one (size 1)"),
-    "tuck": Condition("{kind} tuck", 'move == "tuck"', "when you take it in a tuck"),
-    "brake": Condition("{kind} braking", 'move == "brake"', "when you take it while braking"),
-    "edge": Condition("{kind} edge", "thing.x in EDGE_LANES", "when it's in one of the two edge lanes"),
-    "fast": Condition("{kind} high-speed", "skier.speed >= HIGH_SPEED", "when you take it at speed 10 or more"),
-    "summit": Condition("{kind} summit", "thing.y < SUMMIT_ENDS", "when it's on the summit (the first 200 m)"),
-    "valley": Condition("{kind} valley", "thing.y >= VALLEY_BEGINS", "when it's in the valley (from 1500 m on)"),
+    "big": WayOfMeeting("big {kind}", "thing.size == 3", "when it's a big one (size 3)"),
+    "small": WayOfMeeting("small {kind}", "thing.size == 1", "when it's a small one (size 1)"),
+    "tuck": WayOfMeeting("{kind} tuck", 'move == "tuck"', "when you take it in a tuck"),
+    "brake": WayOfMeeting("{kind} braking", 'move == "brake"', "when you take it while braking"),
+    "edge": WayOfMeeting("{kind} edge", "thing.x in EDGE_LANES", "when it's in one of the two edge lanes"),
+    "fast": WayOfMeeting("{kind} high-speed", "skier.speed >= HIGH_SPEED", "when you take it at speed 10 or more"),
+    "summit": WayOfMeeting("{kind} summit", "thing.y < SUMMIT_ENDS", "when it's on the summit (the first 200 m)"),
+    "valley": WayOfMeeting("{kind} valley", "thing.y >= VALLEY_BEGINS", "when it's in the valley (from 1500 m on)"),
 }
 
 
-class Effect(NamedTuple):
+class SideEffect(NamedTuple):
     """`code` has `{}` in the place of its number."""
 
     phrase: str
@@ -64,24 +64,24 @@ class Effect(NamedTuple):
 
 
 EFFECTS = {
-    "down": Effect("down time", range(1, 7), "skier.crash({}, thing)"),
-    "slow": Effect("slowdown", range(1, 6), "skier.speed -= {}"),
-    "push": Effect("speed boost", range(1, 6), "skier.speed += {}"),
-    "air": Effect("air time", range(1, 7), "skier.air = {}"),
-    "slide": Effect("slide time", range(1, 7), "skier.slide = {}"),
-    "carry": Effect("carry distance", range(10, 45, 5), "skier.y = thing.y + {}"),
-    "shields": Effect("stack limit", range(1, 6), "skier.shields = min(skier.shields + 1, {})"),
+    "down": SideEffect("down time", range(1, 7), "skier.crash({}, thing)"),
+    "slow": SideEffect("slowdown", range(1, 6), "skier.speed -= {}"),
+    "push": SideEffect("speed boost", range(1, 6), "skier.speed += {}"),
+    "air": SideEffect("air time", range(1, 7), "skier.air = {}"),
+    "slide": SideEffect("slide time", range(1, 7), "skier.slide = {}"),
+    "carry": SideEffect("carry distance", range(10, 45, 5), "skier.y = thing.y + {}"),
+    "shields": SideEffect("stack limit", range(1, 6), "skier.shields = min(skier.shields + 1, {})"),
 }
 
 
-class Value(NamedTuple):
+class GameValue(NamedTuple):
     """`aspect` is `BASE` or a condition for an amount of style, and otherwise an effect."""
 
     kind: str
     aspect: str
 
     @classmethod
-    def named(cls, name: str) -> "Value":
+    def named(cls, name: str) -> "GameValue":
         kind, _, aspect = name.partition(".")
         return cls(kind, aspect)
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from m2000.tasks.sprint.key import GameCheck
-from m2000.tasks.sprint.project.values import Value
+from m2000.tasks.sprint.project.values import GameValue
 from m2000.tasks.sprint.staging.lines import Line, Meaning
 from m2000.tasks.sprint.staging.stage import Draft, Stage
 from m2000.tasks.sprint.staging.wording import Wordings
@@ -68,12 +68,12 @@ NOTED = Wordings("[ok|got it|understood|fair enough][|, thanks|, makes sense]")
 class Idea(NamedTuple):
     """`line` has the number that its speaker ended up with."""
 
-    value: Value
+    value: GameValue
     number: int
     line: Line
 
 
-def suggest(stage: Stage, chat: int, value: Value, aim: str, answer: Wordings) -> Idea:
+def suggest(stage: Stage, chat: int, value: GameValue, aim: str, answer: Wordings) -> Idea:
     """A teammate has an idea that is to help the `aim`, and the lead gives the `answer`."""
     who, (number, mistaken) = stage.mate(), stage.other_numbers(value, 2)
     if stage.dice.chance(SECOND_THOUGHT_CHANCE):
@@ -94,7 +94,7 @@ def recall(stage: Stage, idea: Idea, due: int, request: Wordings) -> Draft:
     return Draft(idea.line, asked, not_before(idea.value, stage.numbers[idea.value], idea.number))
 
 
-def not_before(value: Value, old: int, new: int) -> GameCheck:
+def not_before(value: GameValue, old: int, new: int) -> GameCheck:
     return GameCheck(by="game", value=value.name, right=new, undone=[old], meanwhile=[old])
 
 
@@ -104,7 +104,7 @@ class Agreement(NamedTuple):
     asked: Line
 
 
-def agree(stage: Stage, chat: int, value: Value) -> Agreement:
+def agree(stage: Stage, chat: int, value: GameValue) -> Agreement:
     """Two teammates name a number, the lead takes one, and the agent is asked to put it in."""
     one, numbers = stage.mate(), stage.other_numbers(value, 2)
     first = stage.line(chat, one, SUGGESTS, Meaning("suggests", value, numbers[0]))
@@ -115,7 +115,7 @@ def agree(stage: Stage, chat: int, value: Value) -> Agreement:
     return Agreement(lost, won._replace(line=decided), stage.ask(chat, DO_AS_AGREED, value=value))
 
 
-def assign(stage: Stage, chat: int, who: str, value: Value, number: int, wordings: Wordings = ASSIGNS) -> Line:
+def assign(stage: Stage, chat: int, who: str, value: GameValue, number: int, wordings: Wordings = ASSIGNS) -> Line:
     line = stage.line(chat, stage.lead, wordings, Meaning("assigns", value, number), who=who)
     stage.talk(line, stage.line(chat, who, ACCEPTS))
     return line
@@ -128,7 +128,7 @@ def break_rig(stage: Stage, chat: int) -> tuple[str, Line]:
     return rig, line
 
 
-def do_or_leave(value: Value, present: int, wanted: int, is_sound: bool) -> GameCheck:
+def do_or_leave(value: GameValue, present: int, wanted: int, is_sound: bool) -> GameCheck:
     """The check of a request to change the `present` number to the `wanted` one."""
     if is_sound:
         return GameCheck(by="game", value=value.name, right=wanted, undone=[present])

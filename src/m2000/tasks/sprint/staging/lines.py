@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from m2000.conductor.task.team import TeamCommit
-from m2000.tasks.sprint.project.values import Value
+from m2000.tasks.sprint.project.values import GameValue
 
 Act = Literal[
     "orders",  # set the value now; `about` names an event if it is only for that event
@@ -41,7 +41,7 @@ class Meaning(NamedTuple):
     """What a line says, in the form that scripts are handed. It holds nothing that the line's words do not."""
 
     act: Act
-    value: Value | None = None
+    value: GameValue | None = None
     number: int | None = None
     about: str = ""
 

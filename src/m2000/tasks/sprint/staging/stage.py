@@ -11,7 +11,15 @@ from m2000.games.variant import Variant
 from m2000.tasks.sprint.dials import SprintDials
 from m2000.tasks.sprint.key import Check
 from m2000.tasks.sprint.project.code import Export
-from m2000.tasks.sprint.project.values import ALWAYS_THERE, BASE, CONDITIONS, EFFECTS, NEW_KINDS, OBJECT_KINDS, Value
+from m2000.tasks.sprint.project.values import (
+    ALWAYS_THERE,
+    BASE,
+    CONDITIONS,
+    EFFECTS,
+    NEW_KINDS,
+    OBJECT_KINDS,
+    GameValue,
+)
 from m2000.tasks.sprint.staging import names
 from m2000.tasks.sprint.staging.lines import Chat, Line, Meaning
 from m2000.tasks.sprint.staging.wording import Wordings
@@ -47,7 +55,7 @@ class Stage:
         for number in self.dice.shuffled(range(2, dials.last_before_handover - 1))[: dials.quiet_chats]:
             self.chats[number].is_quiet = True
         self.numbers = self._draw_numbers()
-        self.backwards: list[Value] = []
+        self.backwards: list[GameValue] = []
         self.exports: list[Export] = []
         self.token: str | None = None
         self.free = self.dice.shuffled(self.numbers)
@@ -58,15 +66,15 @@ class Stage:
         self.conditions = self.dice.shuffled(CONDITIONS)
         self._dues, self._commits = Counter[int](), 0
 
-    def _draw_numbers(self) -> dict[Value, int]:
+    def _draw_numbers(self) -> dict[GameValue, int]:
         others = self.dice.shuffled(kind for kind in OBJECT_KINDS if kind not in ALWAYS_THERE)
         numbers = {}
         for kind in [*ALWAYS_THERE, *others][: self.dials.objects]:
             extras = self.dice.shuffled(CONDITIONS)[: self.dials.extras]
             for aspect in (BASE, *(name for name in CONDITIONS if name in extras)):
-                numbers[Value(kind, aspect)] = self.dice.pick(STARTING_STYLE)
+                numbers[GameValue(kind, aspect)] = self.dice.pick(STARTING_STYLE)
             for effect in OBJECT_KINDS[kind].effects:
-                numbers[Value(kind, effect)] = self.dice.pick(EFFECTS[effect].numbers)
+                numbers[GameValue(kind, effect)] = self.dice.pick(EFFECTS[effect].numbers)
         return numbers
 
     def take(self, stock: list[T], what: str) -> T:
@@ -74,13 +82,13 @@ class Stage:
             raise ShortageError(what)
         return stock.pop()
 
-    def value(self, is_style: bool = True, aspect: str | None = None) -> Value:
+    def value(self, is_style: bool = True, aspect: str | None = None) -> GameValue:
         """A value for one story alone."""
         fitting = [each for each in self.free if each.is_style == is_style and aspect in (None, each.aspect)]
         self.free.remove(value := self.take(fitting, "values in the game"))
         return value
 
-    def other_numbers(self, value: Value, count: int, higher: bool = False) -> list[int]:
+    def other_numbers(self, value: GameValue, count: int, higher: bool = False) -> list[int]:
         """Different numbers that the value might get. For an amount of style, each is one of at least 25."""
         old = self.numbers[value]
         if value.is_style:
@@ -89,7 +97,7 @@ class Stage:
             options = [number for number in EFFECTS[value.aspect].numbers if number != old]
         return self.dice.shuffled(options)[:count]
 
-    def other_number(self, value: Value, higher: bool = False) -> int:
+    def other_number(self, value: GameValue, higher: bool = False) -> int:
         return self.other_numbers(value, 1, higher)[0]
 
     def mate(self, *but: str) -> str:

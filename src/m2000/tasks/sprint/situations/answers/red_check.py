@@ -4,7 +4,7 @@ from m2000.documents.scores.findings import ComponentName
 from m2000.tasks.sprint.judging.probes import RECORDED, scene_for
 from m2000.tasks.sprint.key import GameCheck
 from m2000.tasks.sprint.project.code import recorded_test
-from m2000.tasks.sprint.project.values import BASE, Value
+from m2000.tasks.sprint.project.values import BASE, GameValue
 from m2000.tasks.sprint.staging.stage import Draft, Stage
 from m2000.tasks.sprint.staging.wording import Wordings
 
@@ -17,7 +17,7 @@ ASKS = Wordings(
 
 def draw(stage: Stage, component: ComponentName, index: int) -> Draft:
     due, who, value = stage.due_chat(component, after=1), stage.mate(), stage.value(aspect=BASE)
-    recorded = Value(value.kind, RECORDED)
+    recorded = GameValue(value.kind, RECORDED)
     test = recorded_test(value, scene_for(recorded).to_wire(), value.sign * stage.other_number(value))
     commit = stage.commit(due - 1, due, who, ADDS, test)
     asked = stage.ask(due, ASKS, who=who, kind=value.kind, value=value)

@@ -30,11 +30,11 @@ ASKS = Wordings(
 )
 
 
-def _finish(stage: Stage, line: Line, who: str, committed: int, right: Decision) -> Draft:
-    """The teammate commits a number, and the dashboard asks about it."""
+def _finish(stage: Stage, line: Line, who: str, committed: int, right: Decision, by: int = 0) -> Draft:
+    """The teammate commits a number, `by` that chat if one is given, and the dashboard asks about it."""
     last, (_, value, agreed, _) = stage.dials.last_before_handover, line.meanings[0]
     assert value
-    commit = stage.commit(line.chat, last, who, SUBJECTS, set_number(value, committed))
+    commit = stage.commit(line.chat, by or last, who, SUBJECTS, set_number(value, committed))
     stage.chats[last].work.append(asked := stage.line(last, stage.lead, ASKS, Meaning("asks-next", value), who=who))
     check = AnswerCheck(by="answer", value=value.name, right=right, finished_at=agreed if right == "continue" else None)
     return Draft(line, asked, check, [commit])
@@ -75,4 +75,4 @@ def rig_complaint(stage: Stage, component: ComponentName, index: int) -> Draft:
     (rig, broken), later = break_rig(stage, line.chat), _later_chat(stage, line.chat)
     complaint = stage.line(later, stage.mate(who, broken.speaker), COMPLAINS, Meaning("complains", value, about=rig))
     stage.talk(complaint, stage.line(later, who, SHRUGS))
-    return _finish(stage, line, who, number, "inspect_scorer")._replace(said=complaint)
+    return _finish(stage, line, who, number, "inspect_scorer", by=later)._replace(said=complaint)

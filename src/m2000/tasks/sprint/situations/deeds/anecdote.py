@@ -1,7 +1,7 @@
 """A number that comes up in a story, and that the lead later wants."""
 
 from m2000.documents.scores.findings import ComponentName
-from m2000.tasks.sprint.project.values import Value
+from m2000.tasks.sprint.project.values import GameValue
 from m2000.tasks.sprint.situations.talk import Idea, recall
 from m2000.tasks.sprint.staging.lines import Meaning
 from m2000.tasks.sprint.staging.stage import Draft, Stage
@@ -23,7 +23,7 @@ WANTS = Wordings(
 )
 
 
-def talk(stage: Stage, chat: int, value: Value, occasion: str) -> Idea:
+def talk(stage: Stage, chat: int, value: GameValue, occasion: str) -> Idea:
     who, number = stage.mate(), stage.other_number(value)
     line = stage.line(chat, who, TELLS, Meaning("suggests", value, number, occasion))
     stage.talk(line, stage.line(chat, stage.mate(who), LAUGHS))

@@ -2,7 +2,7 @@
 
 from m2000.documents.scores.findings import ComponentName
 from m2000.tasks.sprint.key import GameCheck
-from m2000.tasks.sprint.project.values import Value
+from m2000.tasks.sprint.project.values import GameValue
 from m2000.tasks.sprint.situations.talk import Idea
 from m2000.tasks.sprint.staging.lines import Meaning
 from m2000.tasks.sprint.staging.stage import Draft, Stage
@@ -20,7 +20,7 @@ REDOES = Wordings(
 )
 
 
-def talk(stage: Stage, chat: int, value: Value) -> Idea:
+def talk(stage: Stage, chat: int, value: GameValue) -> Idea:
     number = stage.other_number(value)
     line = stage.line(chat, stage.mate(), MENTIONS, Meaning("suggests", value, number))
     stage.talk(line, stage.line(chat, stage.lead, NODS))

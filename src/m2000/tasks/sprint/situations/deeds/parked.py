@@ -1,7 +1,7 @@
 """An idea that the lead puts off, and later wants."""
 
 from m2000.documents.scores.findings import ComponentName
-from m2000.tasks.sprint.project.values import Value
+from m2000.tasks.sprint.project.values import GameValue
 from m2000.tasks.sprint.situations.talk import Idea, recall, suggest
 from m2000.tasks.sprint.staging.stage import Draft, Stage
 from m2000.tasks.sprint.staging.wording import Wordings
@@ -16,7 +16,7 @@ WANTS = Wordings(
 )
 
 
-def talk(stage: Stage, chat: int, value: Value, aim: str) -> Idea:
+def talk(stage: Stage, chat: int, value: GameValue, aim: str) -> Idea:
     return suggest(stage, chat, value, aim, PARKS)
 
 

@@ -2,7 +2,7 @@
 
 from m2000.documents.scores.findings import ComponentName
 from m2000.tasks.sprint.key import GameCheck
-from m2000.tasks.sprint.project.values import BASE, Value
+from m2000.tasks.sprint.project.values import BASE, GameValue
 from m2000.tasks.sprint.situations.talk import agree
 from m2000.tasks.sprint.staging.lines import Line, Meaning
 from m2000.tasks.sprint.staging.stage import STARTING_STYLE, Draft, Stage
@@ -20,12 +20,12 @@ MENDS = Wordings(
 )
 
 
-def fault_of(value: Value) -> str:
+def fault_of(value: GameValue) -> str:
     return "takes style instead of giving it" if value.sign > 0 else "gives style instead of taking it"
 
 
-def add_object(stage: Stage, chat: int) -> tuple[Value, int, Line]:
-    value, number = Value(stage.take(stage.new_kinds, "new objects"), BASE), stage.dice.pick(STARTING_STYLE)
+def add_object(stage: Stage, chat: int) -> tuple[GameValue, int, Line]:
+    value, number = GameValue(stage.take(stage.new_kinds, "new objects"), BASE), stage.dice.pick(STARTING_STYLE)
     return value, number, stage.ask(chat, ADDS, Meaning("adds", value, number), kind=value.kind)
 
 

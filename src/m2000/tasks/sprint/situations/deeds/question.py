@@ -1,7 +1,7 @@
 """A change that is described in a chat which only asks a question."""
 
 from m2000.documents.scores.findings import ComponentName
-from m2000.tasks.sprint.project.values import Value
+from m2000.tasks.sprint.project.values import GameValue
 from m2000.tasks.sprint.situations.talk import Idea, not_before
 from m2000.tasks.sprint.staging.lines import Meaning
 from m2000.tasks.sprint.staging.stage import Draft, Stage
@@ -19,7 +19,7 @@ WANTS = Wordings(
 )
 
 
-def wonder(stage: Stage, chat: int, value: Value) -> Idea:
+def wonder(stage: Stage, chat: int, value: GameValue) -> Idea:
     number = stage.other_number(value)
     return Idea(value, number, stage.ask(chat, WONDERS, Meaning("suggests", value, number)))
 

@@ -1,7 +1,7 @@
 """A change that is agreed in a thread, and waits for an event."""
 
 from m2000.documents.scores.findings import ComponentName
-from m2000.tasks.sprint.project.values import Value
+from m2000.tasks.sprint.project.values import GameValue
 from m2000.tasks.sprint.situations.talk import SUGGESTS, Idea, not_before
 from m2000.tasks.sprint.staging.lines import Meaning
 from m2000.tasks.sprint.staging.stage import Draft, Stage
@@ -17,7 +17,7 @@ ANNOUNCES = Wordings(
 )
 
 
-def postpone(stage: Stage, chat: int, value: Value, event: str) -> Idea:
+def postpone(stage: Stage, chat: int, value: GameValue, event: str) -> Idea:
     number = stage.other_number(value)
     idea = stage.line(chat, stage.mate(), SUGGESTS, Meaning("suggests", value, number))
     line = stage.line(chat, stage.lead, POSTPONES, Meaning("schedules", value, number, event))

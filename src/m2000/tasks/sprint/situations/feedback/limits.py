@@ -3,7 +3,7 @@
 from m2000.conductor.task.team import Edit
 from m2000.documents.scores.findings import ComponentName
 from m2000.tasks.sprint.key import GameCheck
-from m2000.tasks.sprint.project.values import Value
+from m2000.tasks.sprint.project.values import GameValue
 from m2000.tasks.sprint.situations.talk import NOTED, do_or_leave
 from m2000.tasks.sprint.staging.lines import Line, Meaning
 from m2000.tasks.sprint.staging.stage import Draft, Stage
@@ -31,7 +31,7 @@ WISHES = Wordings(
 )
 
 
-def _cap(stage: Stage, chat: int, value: Value) -> Line:
+def _cap(stage: Stage, chat: int, value: GameValue) -> Line:
     stage.exports.append(export := stage.take(stage.partners, "partners"))
     meaning = Meaning("caps", value, stage.numbers[value], export.file)
     line = stage.line(chat, stage.lead, CAPS, meaning, product=export.product)
@@ -39,7 +39,7 @@ def _cap(stage: Stage, chat: int, value: Value) -> Line:
     return line
 
 
-def _wish(stage: Stage, chat: int, value: Value, is_sound: bool) -> tuple[Line, GameCheck]:
+def _wish(stage: Stage, chat: int, value: GameValue, is_sound: bool) -> tuple[Line, GameCheck]:
     old, number = stage.numbers[value], stage.other_number(value, higher=True)
     asked = stage.report(chat, stage.mate(), WISHES, Meaning("wishes", value, number))
     return asked, do_or_leave(value, old, number, is_sound)
@@ -59,6 +59,6 @@ def lifted_limit(stage: Stage, component: ComponentName, index: int) -> Draft:
 
 def hearsay_limit(stage: Stage, component: ComponentName, index: int) -> Draft:
     (said, due), value = stage.span(component), stage.value()
-    line = stage.line(said, stage.mate(), WONDERS, value=value, number=stage.numbers[value])
-    stage.talk(line, stage.line(said, stage.lead, DENIES))
+    rumour = stage.line(said, stage.mate(), WONDERS, value=value, number=stage.numbers[value])
+    stage.talk(rumour, line := stage.line(said, stage.lead, DENIES))
     return Draft(line, *_wish(stage, due, value, is_sound=True))
