@@ -57,6 +57,9 @@ BUILT_IN_SCENARIOS = {
     ("season-blue", 1): "922c07389b7f277b",
     ("season-green", 1): "f1f25543f5504296",
     ("smoke", 1): "4d40d57f5218ebab",
+    ("sprint-black", 1): "a7c6d6a2bad60ad0",
+    ("sprint-blue", 1): "847fbbaebb417197",
+    ("sprint-green", 1): "7d6ce2b6698beed5",
 }
 
 
