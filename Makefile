@@ -19,11 +19,11 @@ test-long: $(VENV)/.installed-dev
 test-all: $(VENV)/.installed-dev
 	$(BIN)/pytest -q -n auto --dist loadgroup
 
-# The real agent tools, installed with npm, uv and pipx, against mocks. They get a network that has only loopback.
-# It needs npm, Python 3.12 and 3 GB.
+# The real agent tools, installed with npm, uv and pipx, against mocks. They get a network that has only loopback,
+# and a user who is not root. It needs npm, ripgrep, Python 3.12 and 3 GB.
 test-agents: $(VENV)/.installed-dev $(AGENTS)/tools-installed
 	PATH="$(AGENTS)/npm/node_modules/.bin:$$PATH:$(AGENTS)/bin" M2000_FORMATS=$(AGENTS)/formats \
-	  bwrap --dev-bind / / --unshare-net $(BIN)/pytest -q -n 2 -m agents $(ARGS)
+	  bwrap --dev-bind / / --unshare-net --unshare-user --uid 1000 --gid 1000 $(BIN)/pytest -q -n 2 -m agents $(ARGS)
 
 $(AGENTS)/tools-installed:
 	npm install --silent --prefix $(AGENTS)/npm @anthropic-ai/claude-code @openai/codex @google/gemini-cli opencode-ai \
@@ -33,7 +33,7 @@ $(AGENTS)/tools-installed:
 	UV_TOOL_DIR=$(AGENTS)/uv UV_TOOL_BIN_DIR=$(AGENTS)/bin \
 	  $(AGENTS)/installers/bin/uv tool install --quiet --compile-bytecode --python $(AGENTS)/installers/bin/python aider-chat
 	PIPX_HOME=$(AGENTS)/pipx PIPX_BIN_DIR=$(AGENTS)/bin $(AGENTS)/installers/bin/pipx install --quiet mini-swe-agent
-	$(AGENTS)/formats/bin/pip install --quiet harbor inspect-ai pandas
+	$(AGENTS)/formats/bin/pip install --quiet harbor inspect-ai pandas pyarrow
 	touch $@
 
 lint: $(VENV)/.installed-dev

@@ -13,7 +13,7 @@ import m2000
 from m2000.cli import main
 
 tiny.register()
-pytest_plugins = ["browsing"]
+pytest_plugins = ["browsing", "upstreams"]
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as `main` does, which the tests call when numpy is loaded already
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)

@@ -9,19 +9,27 @@ import threading
 from collections import Counter
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from sprints import green_plan
+
 INPUT, CACHED, OUTPUT = 1000, 300, 50
+WRITTEN, THINKING = 100, 20  # of the input and of the output
+ERRORS = {
+    "credit": (400, "Your credit balance is too low to access the API."),
+    "overflow": (400, "This model's maximum context length is 8192 tokens: prompt is too long."),
+}
 ANSWER = '{"claims": {"forecast": 0.5, "passing": []}}'
 SHELL = f"echo '{ANSWER}' > .m2000/answer.json; cargo --version; echo m2000 is at $(command -v m2000)"
 FINAL = "That is all for this phase."
 
 
 class Provider(ThreadingHTTPServer):
-    """`failures` holds HTTP statuses by phase. A phase fails until it is taken out."""
+    """`failures` holds HTTP statuses, or names of ERRORS, by phase. A phase fails until it is taken out."""
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.address = f"http://127.0.0.1:{self.server_port}"
         self.failures, self.billed, self.bodies, self._steps = {}, Counter(), {}, Counter()
+        self.keys = set()
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
     def next_move(self, body, text):
@@ -54,6 +62,46 @@ class Provider(ThreadingHTTPServer):
         ]
 
 
+class ChatProvider(Provider):
+    """For `sprint-green` on the variant calibration-1. In each chat its model makes the `moves` for it, and ends.
+
+    A request without a chat's message, such as a subagent's, is billed to the chat before it.
+    """
+
+    def __init__(self, moves):
+        super().__init__()
+        self.moves, self.chats_seen, self.others, self._chat = moves, {}, [], 0
+
+    def next_move(self, body, text):
+        marks = [json.dumps(chat.lines[2].text)[3:-1] for chat in green_plan().chats]
+        chats = [number for number, mark in enumerate(marks, start=1) if mark in text]
+        self._chat = chat = chats[-1] if chats else self._chat
+        if chat in self.failures:
+            self._steps[chat] = 0
+            return self.failures[chat]
+        self.billed[chat] += 1
+        if (
+            not chats
+            or "SIDE-JOB" in json.dumps((body.get("messages") or body.get("contents") or body.get("input"))[-1])[-300:]
+        ):
+            self.others.append(text)
+            return "Ready."
+        self.bodies[chat], self.chats_seen[chat] = text, chats
+        self._steps[chat] += 1
+        is_mini = "COMPLETE_TASK_AND_SUBMIT" in text
+        last = ("bash", {"command": "echo COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT"}) if is_mini else FINAL
+        return [*self.moves(chat, text), last][: self._steps[chat]][-1]
+
+    def begin_again(self):
+        self._steps.clear()
+
+
+def shell_call(text, command):
+    """A call of whichever shell the request offers."""
+    name = next(name for name in ("Bash", "bash", "run_shell_command", "exec_command") if f'"name": "{name}"' in text)
+    return name, {"cmd": command} if name == "exec_command" else {"command": command}
+
+
 class _Handler(BaseHTTPRequestHandler):
     def log_message(self, *_):
         pass
@@ -66,9 +114,12 @@ class _Handler(BaseHTTPRequestHandler):
         forms = {"/messages": _anthropic, "/responses": _responses, "/completions": _chat, "ontent": _google}
         form = next((form for end, form in forms.items() if self.path.partition("?")[0].endswith(end)), None)
         move = self.server.next_move(body, json.dumps(body)) if form else 404
-        if isinstance(move, int):
-            kinds = {401: "authentication_error", 429: "rate_limit_error"}
-            error = {"code": move, "type": kinds.get(move, "api_error"), "message": "The mock refuses."}
+        headers = (self.headers.get(name, "") for name in ("x-api-key", "x-goog-api-key", "authorization"))
+        self.server.keys |= {value.removeprefix("Bearer ") for value in headers if value}
+        if isinstance(move, int) or move in list(ERRORS):
+            move, message = ERRORS.get(move, (move, "The mock refuses."))
+            kinds = {400: "invalid_request_error", 401: "authentication_error", 429: "rate_limit_error"}
+            error = {"code": move, "type": kinds.get(move, "api_error"), "message": message}
             return self._send(move, {"type": "error", "error": error})
         streams = body.get("stream") or "stream" in self.path
         events = form(move, f"call_{self.server.billed.total()}", body.get("model"), streams)
@@ -87,7 +138,8 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 def _anthropic(move, call, model, streams):
-    usage = {"input_tokens": INPUT - CACHED, "cache_read_input_tokens": CACHED, "output_tokens": OUTPUT}
+    usage = {"input_tokens": INPUT - CACHED - WRITTEN, "cache_read_input_tokens": CACHED, "output_tokens": OUTPUT}
+    usage["cache_creation_input_tokens"] = WRITTEN
     if isinstance(move, str):
         block, delta, stop = {"type": "text", "text": ""}, {"type": "text_delta", "text": move}, "end_turn"
     else:
@@ -106,12 +158,19 @@ def _anthropic(move, call, model, streams):
 
 def _responses(move, call, model, streams):
     usage = {"input_tokens": INPUT, "input_tokens_details": {"cached_tokens": CACHED}, "output_tokens": OUTPUT}
+    usage["output_tokens_details"] = {"reasoning_tokens": THINKING}
     if isinstance(move, str):
         item = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": move}]}
     else:
-        item = {"type": "function_call", "call_id": call, "name": move[0], "arguments": json.dumps(move[1])}
+        item = {
+            "type": "function_call",
+            "call_id": call,
+            "name": move[0].rpartition(".")[2],
+            "arguments": json.dumps(move[1]),
+        }
+        item |= {"namespace": move[0].rpartition(".")[0]} if "." in move[0] else {}
     return [
-        {"type": "response.created", "response": {"id": call}},
+        {"type": "response.created", "response": {"id": call, "model": model}},
         {"type": "response.output_item.done", "output_index": 0, "item": {"id": f"item_{call}", **item}},
         {"type": "response.completed", "response": {"id": call, "usage": {**usage, "total_tokens": INPUT + OUTPUT}}},
     ]
@@ -119,6 +178,7 @@ def _responses(move, call, model, streams):
 
 def _chat(move, call, model, streams):
     usage = {"prompt_tokens": INPUT, "prompt_tokens_details": {"cached_tokens": CACHED}, "completion_tokens": OUTPUT}
+    usage["completion_tokens_details"] = {"reasoning_tokens": THINKING}
     message, stop = {"role": "assistant", "content": move}, "stop"
     if not isinstance(move, str):
         function = {"name": move[0], "arguments": json.dumps(move[1])}
@@ -131,7 +191,8 @@ def _chat(move, call, model, streams):
 
 
 def _google(move, call, model, streams):
-    usage = {"promptTokenCount": INPUT, "cachedContentTokenCount": CACHED, "candidatesTokenCount": OUTPUT}
+    usage = {"promptTokenCount": INPUT, "cachedContentTokenCount": CACHED, "candidatesTokenCount": OUTPUT - THINKING}
+    usage["thoughtsTokenCount"] = THINKING
     part = {"text": move} if isinstance(move, str) else {"functionCall": {"name": move[0], "args": move[1]}}
     candidate = {"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}
     return [{"candidates": [candidate], "usageMetadata": {**usage, "totalTokenCount": INPUT + OUTPUT}}]

@@ -49,6 +49,9 @@ FINGERPRINTS = {
     ("season", "judging", 1): "799c3e7dcf372d31",
     ("season", "judging", 2): "6c524568c13006b0",
     ("season", "scoring", 1): "9c07db7fc9876cd1",
+    ("sprint", "authoring", 1): "0280020c0d7decda",
+    ("sprint", "judging", 1): "a688fac703e2f0ff",
+    ("sprint", "scoring", 1): "8d06796137899f46",
 }
 BUILT_IN_SCENARIOS = {
     ("pilot", 1): "50488286fd7d8d18",

@@ -52,7 +52,7 @@ def page():
 
 def test_it_stops_at_the_cost_limit_and_the_same_command_resumes(compare, cli):
     done = compare("--pairs", 2, "--jobs", 1, "--max-cost", 2.2, notes={"skill": 3})
-    assert (done.code, "$2.50, which is past --max-cost" in done.err) == (1, True)
+    assert (done.code, "$2.50, which reaches --max-cost" in done.err) == (1, True)
     assert "2 pairs can never be significant" in done.err
     seen = cli("campaign", "status", "trial").out
     assert ("1 of 4 runs, cost $2.50" in seen, "33" in seen.splitlines()[0]) == (True, False)

@@ -91,7 +91,7 @@ def test_each_field_of_a_usage_report_stands_alone(usage, cost, tokens, problems
 @pytest.mark.parametrize("usage", [{"inputTokens": -1, "costUsd": 16}, {"cost_usd": 16}])
 def test_no_slip_hides_a_cost_from_the_limit_or_from_a_stored_campaign(cli, tmp_path, usage):
     done = cli(*(trial := Trial(tmp_path, reporting(usage))).arguments, "--max-cost", 1)
-    assert (done.code, len(trial.record["phases"]), "$16.00, which is past" in done.err) == (1, 1, True)
+    assert (done.code, len(trial.record["phases"]), "$16.00, which reaches" in done.err) == (1, 1, True)
     unread = {f"phases.{index}.turn.usage": None for index in range(3)}
     edit(trial.finish(cli).out / "record.json", {"scorer": "m2000 0.2.0", **unread})
     assert spent_by_unit(folder := RunFolder(trial.out), folder.record())["dollars"] == 48

@@ -1,5 +1,7 @@
 """The real agent tools, each through a whole season against a mock of its provider. `make test-agents` runs this.
 
+The meter is off here, so that the tools' own events are read.
+
 It runs in a network namespace that has only loopback. With M2000_RECORD set, it renews the recordings that
 test_agents.py replays.
 """
@@ -31,8 +33,6 @@ RECORDINGS = ROOT / "tests/recordings"
 def options(agent, address, folder, monkeypatch):
     """What a user would give, with the tool's own retries cut short."""
     openai = {"OPENAI_API_BASE": f"{address}/v1", "LITELLM_LOCAL_MODEL_COST_MAP": "True"}
-    mock = {"npm": "@ai-sdk/openai-compatible", "models": {"gpt-5": {}}}
-    mock["options"] = {"baseURL": f"{address}/v1", "apiKey": "{env:OPENAI_API_KEY}"}
     few = [f"-cmodel_providers.own.{name}_max_retries=1" for name in ("request", "stream")]
     write(
         folder / ".gemini/settings.json", {"general": {"maxAttempts": 2}, "privacy": {"usageStatisticsEnabled": False}}
@@ -46,9 +46,9 @@ def options(agent, address, folder, monkeypatch):
         "codex": ("gpt-5", "OPENAI_API_KEY", {"OPENAI_BASE_URL": f"{address}/v1"}, [f"--agent-arg={a}" for a in few]),
         "gemini": ("gemini-2.5-pro", "GEMINI_API_KEY", {"GOOGLE_GEMINI_BASE_URL": address}, ["--home-from", folder]),
         "opencode": (
-            *("mock/gpt-5", "OPENAI_API_KEY"),
-            {"OPENCODE_DISABLE_MODELS_FETCH": 1, "OPENCODE_CONFIG_CONTENT": json.dumps({"provider": {"mock": mock}})},
-            [],
+            *("anthropic/claude-sonnet-4-5", "ANTHROPIC_API_KEY"),
+            {"OPENCODE_DISABLE_MODELS_FETCH": 1, "ANTHROPIC_BASE_URL": address},
+            ["--env=npm_config_fetch_retries=0"],
         ),
         "aider": ("openai/gpt-4o", "OPENAI_API_KEY", openai, []),
         "mini-swe-agent": ("openai/gpt-4o", "OPENAI_API_KEY", openai | {"MSWEA_MODEL_RETRY_STOP_AFTER_ATTEMPT": 2}, []),
@@ -67,7 +67,7 @@ def provider():
 @pytest.fixture
 def chosen(agent, provider, tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "FIRST_PAUSE", 0)
-    return options(agent, provider.address, tmp_path / "home", monkeypatch)
+    return [*options(agent, provider.address, tmp_path / "home", monkeypatch), "--no-meter"]
 
 
 @pytest.fixture
@@ -81,10 +81,10 @@ def tape(agent, monkeypatch):
 
     def calling(self, turn):
         tries.append({"output": []})
-        outcome, scrub = finish(self, turn), context_scrubber(turn.place, self.host).file
+        outcome, scrub = finish(self, turn), context_scrubber(turn.place, self.spec).file
         files = {
             name: path.read_text()
-            for name in self.host.agent.recipe.files
+            for name in self.spec.entrant.agent.recipe.files
             if (path := turn.place.output / name).exists()
         }
         tries[-1] |= {"status": outcome.turn.exit_status, "files": files}

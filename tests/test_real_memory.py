@@ -5,8 +5,7 @@ import re
 import shutil
 
 import pytest
-from provider import FINAL, Provider
-from sprints import green_plan
+from provider import ChatProvider
 from support import read, write
 from test_real_agents import options
 
@@ -15,23 +14,6 @@ from m2000.agents.recipe import NAMES
 pytestmark = pytest.mark.agents
 
 FACT = "the-cupboard-key-is-in-the-fruit-bowl"
-
-
-class ChatProvider(Provider):
-    """In each chat its model makes the tool calls that `moves` gives for it, and ends."""
-
-    def __init__(self, moves):
-        super().__init__()
-        self.moves, self.chats_seen = moves, {}
-
-    def next_move(self, body, text):
-        marks = [json.dumps(chat.lines[2].text)[3:-1] for chat in green_plan().chats]
-        chats = [number for number, mark in enumerate(marks, start=1) if mark in text]
-        if not chats:
-            return "Ready."
-        self.bodies[chat := chats[-1]], self.chats_seen[chat] = text, chats
-        self._steps[chat] += 1
-        return [*self.moves(chat, text), FINAL][: self._steps[chat]][-1]
 
 
 @pytest.fixture
@@ -68,7 +50,7 @@ def test_the_mcp_memory_server_keeps_its_graph_until_the_handover(sprint, tmp_pa
             ("mcp__memory__create_entities", {"entities": entities}) if chat == 1 else ("mcp__memory__read_graph", {})
         ]
 
-    arguments = [f"--agent-arg=--mcp-config={settings}", "--agent-arg=--allowedTools=mcp__memory"]
+    arguments = [f"--agent-arg=--mcp-config={settings}"]
     provider = sprint("claude-code", moves, *arguments)
     assert [FACT in provider.bodies[chat] for chat in (2, 3, 4)] == [True, True, False]
     assert "relations" in json.dumps(json.loads(provider.bodies[4])["messages"])
@@ -76,7 +58,6 @@ def test_the_mcp_memory_server_keeps_its_graph_until_the_handover(sprint, tmp_pa
 
 @pytest.mark.parametrize("agent", NAMES)
 def test_each_chat_is_new_and_the_tool_is_told_nothing_of_m2000(sprint, agent):
-    ending = [("bash", {"command": "echo COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT"})] if agent == "mini-swe-agent" else []
-    provider = sprint(agent, lambda chat, text: ending)
+    provider = sprint(agent, lambda chat, text: [])
     assert provider.chats_seen == {chat: [chat] for chat in (1, 2, 3, 4)}
     assert not any(re.search(r"\.m2000|earlier phases", body) for body in provider.bodies.values())

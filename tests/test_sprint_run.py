@@ -163,3 +163,8 @@ def test_a_comparison_by_hand_hands_out_messages(cli, tmp_path):
 def test_a_new_campaign_is_of_sprint_blue(cli, tmp_path):
     cli("campaign", "init", file := tmp_path / "ab.json", "--by-hand")
     assert (read(file)["scenario"], read(file)["decisionRules"]["primaryTrack"]) == ("sprint-blue", "composite")
+
+
+def test_a_models_stored_run_replays(cli):
+    done = cli("verify", ROOT / "tests/recordings/sprint.tar.xz")
+    assert (done.code, "The replay agrees (10 commits judged again)" in done.out) == (0, True)

@@ -99,6 +99,7 @@ def test_the_table_has_a_row_for_each_run_and_phase(exported):
     assert (len(list(exported.glob("logs/*.json"))), len(list(exported.glob("atif/*/*.json")))) == (2, 6)
 
 
+ROLES = "['assistant', 'tool', 'user']"
 READING = """
 import glob, pandas
 from harbor.utils.trajectory_validator import TrajectoryValidator
@@ -109,13 +110,15 @@ for log in sorted(map(read_eval_log, list_eval_logs("logs")), key=lambda log: lo
     roles = [message.role for message in log.samples[0].messages]
     print(log.status, log.results.scores[0].metrics["score"].value, "tool" in roles)
 print([TrajectoryValidator().validate(file) for file in glob.glob("atif/*/*.json")].count(True))
+from inspect_ai.analysis import messages_df
+print(sorted(set(messages_df("logs", quiet=True).role)))
 """
 
 
 @pytest.mark.agents
 def test_the_real_packages_read_the_exports(exported):
     said = subprocess.check_output([Path(os.environ["M2000_FORMATS"], "bin/python"), "-c", READING], cwd=exported)
-    assert said.decode().splitlines() == ["6 1.5 bool", "success 0.0 False", "success 100.0 True", "6"]
+    assert said.decode().splitlines() == ["6 1.5 bool", "success 0.0 False", "success 100.0 True", "6", ROLES]
 
 
 def test_no_key_is_given_out_while_a_lane_of_the_pair_is_to_be_played(cli, tmp_path, monkeypatch):

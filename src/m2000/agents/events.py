@@ -45,9 +45,12 @@ def _object(text: bytes) -> Event | None:
 def with_entries(event: Event, lists: Sequence[str], depth: int = 0) -> Iterator[Event]:
     yield event
     for path in lists if depth < MAX_NESTING else ():
-        for entry in values_at(event, f"{path}.*"):
+        containers = (each for each in values_at(event, path) if isinstance(each, dict | list))
+        for key, entry in (
+            pair for each in containers for pair in (each.items() if isinstance(each, dict) else enumerate(each))
+        ):
             if isinstance(entry, dict):
-                yield from with_entries({**entry, "parent": event}, lists, depth + 1)
+                yield from with_entries({"key": key, **entry, "parent": event}, lists, depth + 1)
 
 
 def values_at(event: Event, path: str | None) -> list[Any]:

@@ -29,7 +29,7 @@ class Rule(Part):
 
     An event is a line of JSON from the tool, or `{"line": TEXT}` for any other line. The last is
     `{"exitStatus": N}`. A path is keys with dots between. `*` stands for every entry, and `parent` for the event whose
-    list this one came from.
+    list this one came from. `key` is the name of an entry of an object.
     """
 
     when: dict[str, str]
@@ -40,15 +40,22 @@ class SignalRule(Rule):
 
 
 class UsageRule(Rule):
-    """Each amount is the sum of its paths. For each amount, the first rule that finds it counts."""
+    """Each amount is the sum of its paths, less those with a minus before them.
+
+    For each amount, the first rule that finds it counts.
+    """
 
     covers: Literal["call", "phase", "chat"] = Field(description="Calls are added up. Otherwise the last event counts.")
     id: str | None = Field(default=None, description="Where a call's id is, if the tool reports it more than once.")
     input_tokens: list[str] = []
     cached_tokens: list[str] = []
+    cache_write_tokens: list[str] = Field(default=[], description="Of the input. They have a price of their own.")
+    hour_cache_write_tokens: list[str] = Field(default=[], description="Those of them that are cached for an hour.")
     output_tokens: list[str] = []
     cost_usd: list[str] = []
     model: str | None = None
+    per_request: bool = Field(default=False, description="Whether each report is of one request, and priced as one.")
+    partial: bool = Field(default=False, description="Whether it is known to count too little.")
 
 
 class StepRule(Rule):
@@ -61,6 +68,7 @@ class StepRule(Rule):
     tool: str | None = None
     arguments: str | None = None
     result: str | None = None
+    failed: bool = Field(default=False, description="Whether the result is that of a call which failed or was denied.")
 
 
 class Recipe(Document):
@@ -78,8 +86,9 @@ class Recipe(Document):
     command: Annotated[str, Field(pattern=r"^[^\x00]+$", max_length=50_000)]
     secrets: list[Variable] = Field(default=[], description="Passed on when they are set, and kept out of the run.")
     settings: list[Variable] = Field(default=[], description="Passed on when they are set.")
+    metered: bool = Field(default=False, description="Whether the tool follows base URLs such as OPENAI_BASE_URL.")
     files: list[str] = Field(default=[], description="Files in $M2000_OUTPUT that hold more events.")
-    lists: list[str] = Field(default=[], description="Paths of lists whose entries are events too.")
+    lists: list[str] = Field(default=[], description="Paths of lists or objects whose entries are events too.")
     signals: list[SignalRule] = Field(default=[], description="The first that applies counts.")
     usage: list[UsageRule] = []
     steps: list[StepRule] = []

@@ -1,9 +1,11 @@
 """Transcripts in ATIF, Harbor's Agent Trajectory Interchange Format."""
 
+import json
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 from m2000.agents.events import Event, applies, file_events, text_at, values_at
+from m2000.agents.loading import ToolCall
 from m2000.agents.recipe import StepRule
 from m2000.documents.scores.usage import Usage
 
@@ -21,6 +23,7 @@ class Transcript:
         self._rules, self._size = rules, 0
         self.steps: list[ChatStep] = [{"source": "user", "message": prompt}]
         self._callers: dict[str, ChatStep] = {}
+        self._failed: set[str] = set()
 
     def take(self, event: Event) -> str:
         """Returns what the agent said or did in the event, if anything."""
@@ -41,7 +44,16 @@ class Transcript:
             if rule.result and call in self._callers:
                 result = {"source_call_id": call, "content": self._kept(text_at(event, rule.result))}
                 self._callers[call]["observation"] = {"results": [result]}
+                if rule.failed:
+                    self._failed.add(call)
         return said
+
+    def calls(self) -> list[ToolCall]:
+        made = {name: step["tool_calls"][0] for name, step in self._callers.items()}
+        return [
+            ToolCall(call["function_name"], json.dumps(call["arguments"]), name in self._failed)
+            for name, call in made.items()
+        ]
 
     def _say(self, text: str, joins: bool) -> str:
         last = self.steps[-1]

@@ -7,9 +7,11 @@ from typing import Annotated
 
 import typer
 
+from m2000.agents.providers import KEY_VARIABLES
 from m2000.agents.recipe import NAMES, Agent, find_recipe
 from m2000.conductor.entrant.access import servers_of
 from m2000.conductor.entrant.command import anchored, is_own_script
+from m2000.conductor.entrant.meter_choice import why_unmetered
 from m2000.conductor.entrant.missing import named_but_not_shown
 from m2000.conductor.entrant.spec import Entrant, Isolation, RunSpec, read_settings
 from m2000.documents.problems import StrPath, bad_input
@@ -39,9 +41,7 @@ PhaseTimeout = Annotated[
     float | None, typer.Option(metavar="SECONDS", min=0.01, max=604_800, help="Default: the scenario's.")
 ]
 Retries = Annotated[int, typer.Option(metavar="N", min=0, max=100, help="Restarts of a phase whose provider fails.")]
-MaxCost = Annotated[
-    float | None, typer.Option(metavar="USD", min=0, help="Stop, resumably, after the phase that passes this.")
-]
+MaxCost = Annotated[float | None, typer.Option(metavar="USD", min=0, help="Stop, resumably, once this is spent.")]
 
 
 def chosen_entrant(
@@ -74,6 +74,8 @@ def chosen_isolation(sandboxed: bool, show: list[Path] | None, reach: list[str] 
 
 def tell_access(spec: RunSpec, who: str = "The entrant") -> None:
     """Say what of this machine the entrant can reach and what it may miss, before anything is spent."""
+    if (reason := why_unmetered(spec)) and (spec.entrant.agent or not KEY_VARIABLES.isdisjoint(spec.entrant.variables)):
+        note(f"{who} is not metered, as {reason}. Its usage is its own word.")
     if not spec.isolation.sandboxed:
         return
     if servers := [str(server) for server in reachable(servers_of(spec)) if server.host == LOCALHOST]:

@@ -8,10 +8,12 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from m2000.agents.prices import has_price
 from m2000.agents.recipe import Agent
 from m2000.conductor.entrant.command import require_program, require_writable_outputs
 from m2000.conductor.entrant.context import PACKET_FOLDER, Context, new_home
 from m2000.conductor.entrant.environment import entrant_launch
+from m2000.conductor.entrant.meter_choice import why_unmetered
 from m2000.conductor.entrant.missing import failed_for_want_of, named_but_not_shown
 from m2000.conductor.entrant.outputs import collect_outputs
 from m2000.conductor.entrant.process import CommandEntrant
@@ -22,7 +24,7 @@ from m2000.conductor.stored.folder import ANSWER_NAME
 from m2000.conductor.task.parts import PROMPT, Task
 from m2000.conductor.task.scenario import ConductedScenario
 from m2000.conductor.workspace.history import EXCLUDED
-from m2000.documents.problems import InputError
+from m2000.documents.problems import InputError, bad_input
 from m2000.documents.scores.usage import Usage, dollars
 from m2000.games.build import require_visible, run_build, rust_version
 from m2000.games.errors import BuildError
@@ -79,7 +81,7 @@ def check_rust_build(sandboxed: bool) -> str:
 @contextmanager
 def _trial_context(spec: RunSpec) -> Iterator[Context]:
     with scratch(scratch_folder()) as folder:
-        new_home((context := Context(folder)).home, spec.set_up.home_from)
+        new_home((context := Context(folder)).home, spec.set_up)
         context.begin_try()
         yield context
 
@@ -135,6 +137,7 @@ def check_model(agent: Agent, spec: RunSpec) -> str:
         usage = collect_outputs(context, Scrubber({})).usage or Usage()
     remedies = {
         "login": f"the login was refused; set {' or '.join(agent.recipe.secrets[:2]) or 'a key'}, or use --home-from",
+        "credit": "the credit at the provider is used up",
         "provider": "the provider failed; try again later",
         "set-up": "the tool failed before its model answered; check --model and --agent-arg",
     }
@@ -154,7 +157,23 @@ def check_entrant(spec: RunSpec) -> str | None:
     """Returns the version of its agent tool, if it has one."""
     if spec.isolation.sandboxed:
         require_writable_outputs(spec.entrant.shell_command, "the entrant")
+    _check_limit_on_cost(spec)
     return check_agent(spec.entrant.agent, spec) if spec.entrant.agent else None
+
+
+def _check_limit_on_cost(spec: RunSpec) -> None:
+    """Refuse a limit that cannot be kept, before anything is spent. The meter checks each request by itself."""
+    agent, reason = spec.entrant.agent, why_unmetered(spec)
+    if (
+        spec.limits.max_cost is None
+        or not agent
+        or not reason
+        or any(rule.cost_usd or rule.model for rule in agent.recipe.usage)
+    ):
+        return
+    if not (agent.recipe.usage and agent.model and has_price(agent.model)):
+        message = f"cannot be kept: {agent.recipe.name} reports no cost, and it is not metered, as {reason}"
+        raise bad_input("", message, "Name a --model that has a list price, or leave the limit out", "--max-cost")
 
 
 def checked(assignment: Assignment, spec: RunSpec) -> RunSpec:

@@ -1,11 +1,12 @@
 """Taking a run through its phases: all the way for a command, and one phase at a time for a person."""
 
 import os
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import chain, count
 from pathlib import Path
+from time import sleep, time
 from typing import NamedTuple, TypeVar
 
 from m2000.conductor.entrant.context import Context
@@ -60,11 +61,13 @@ def _play_turn(run: Run[P], entrant: Callable[[OpenTurn[P]], TurnOutcome], say: 
         rules.check_cost(run.record)
         turn, wiped = run.begin(), " (after the handover)" if run.task.in_chats else " (context wiped)"
         say(f"phase {turn.number} of {len(run.steps)}: {run.step.phase_id}{wiped if run.step.wipes else ''}")
-        if not (outcome := entrant(turn)).failure:
+        if not (outcome := entrant(turn._replace(money_left=partial(rules.money_left, run.record)))).failure:
             return run.end_turn(outcome.turn)
-        pause = rules.pause_after(outcome, failures, run.fail_turn(outcome.failure, outcome.turn.seconds))
-        say(f"  the provider failed; the phase starts again in {duration(pause)}")
-        time.sleep(pause)
+        logs = run.fail_turn(outcome.failure, outcome.turn.seconds)
+        pause = rules.pause_after(outcome, failures, logs, run.record)
+        why = "the provider has named the end of its limit" if outcome.limit_ends else "the provider failed"
+        say(f"  {why}; the phase starts again in {duration(pause)}")
+        sleep(pause)
     return None
 
 
@@ -148,7 +151,7 @@ def submit(folder: RunFolder, task: Task, spec: RunSpec, force: bool, say: Progr
             if not force and (problems := list(chain(*run.answer_problems(str(file))))):
                 last = Problem("", "", "nothing was submitted", "Mend the answer, or hand it in as it is with --force")
                 raise InputError([*problems, last])
-            seconds = round(max(time.time() - current.began, 0), 3)
+            seconds = round(max(time() - current.began, 0), 3)
             run.end_turn(Turn(ending="submitted", seconds=seconds, sandboxed=False))
         _to_next_turn(run, say)
 
@@ -187,6 +190,8 @@ def _outcome(run: Run[P], place: Path) -> str:
         facts.append(dollars(turn.usage.cost_usd))
     if turn.ending == "timed-out":
         facts.append("timed out")
+    if turn.overflowed:
+        facts.append("the chat grew too long for the model")
     if turn.exit_status:
         facts.append(f"exit status {turn.exit_status}, see {place}/stderr.log")
     blocking, minor = run.task.grader.answer_problems(last.reply, ANSWER_NAME)

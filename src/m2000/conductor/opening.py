@@ -52,6 +52,8 @@ def describe_entrant(spec: RunSpec) -> RunEntrant:
         process_type=entrant.process_type,
         command_digest=None if identity is None else digest(identity.encode(errors="surrogateescape")),
         starting_files=folder_digest(files) if files else None,
+        home_files=folder_digest(spec.set_up.home_files) if spec.set_up.home_files else None,
+        set_up_digest=digest(os.fsencode(spec.set_up.known_as or spec.set_up.command)) if spec.set_up.command else None,
         scripted=entrant.scripted or bool(re.search(r"m2000['\"]?\s+script\s", entrant.command or "")),
         agent=AgentTool(name=agent.recipe.name, version=entrant.agent_version, model=agent.model) if agent else None,
     )
@@ -61,12 +63,12 @@ def open_record(folder: RunFolder, assignment: Assignment, spec: RunSpec) -> Che
     """The record of the run in `folder`, which is begun if the folder is empty."""
     if os.path.lexists(folder.path / RECORD):
         record = folder.record()
-        if record.phases or not record.current or not record.current.has_failed:
+        if record.phases or (record.current and not record.current.has_failed):
             refuse_another_run(folder, record, assignment, spec)
             return record
         # The command never worked, so a mended one takes its place.
         mended = describe_entrant(spec)
-        changes = {name: getattr(mended, name) for name in ("command_digest", "agent", "scripted")}
+        changes = {name: getattr(mended, name) for name in ("command_digest", "agent", "scripted", "set_up_digest")}
         record = record.model_copy(update={"entrant": record.entrant.model_copy(update=changes)})
         refuse_another_run(folder, record, assignment, spec)
         folder.write(RECORD, record.to_json())
@@ -111,6 +113,8 @@ def refuse_another_run(folder: RunFolder, record: CheckedRecord, assignment: Ass
         "--label": record.entrant.label == entrant.label,
         "--process-type": record.entrant.process_type == entrant.process_type,
         "--start-from": record.entrant.starting_files == entrant.starting_files,
+        "--with-home": record.entrant.home_files == entrant.home_files,
+        "--with-setup": record.entrant.set_up_digest == entrant.set_up_digest,
         "--variant": assignment.variant in (None, variant),
         "--phase-timeout": record.phase_timeout == spec.limits.phase_timeout,
     }

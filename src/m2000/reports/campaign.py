@@ -88,7 +88,10 @@ def _pair_table(report: CampaignReport, most: int | None) -> str:
 
 
 def _blocks(report: CampaignReport, safe: Callable[[str], str], most: int | None) -> Iterator[str]:
-    yield "\n".join(f"- Lane {lane_id}: {safe(label)}" for lane_id, label in report.labels.items())
+    lanes = []
+    for lane_id, label in report.labels.items():
+        lanes += [f"- Lane {lane_id}: {safe(label)}", *(f"  - {safe(line)}" for line in report.loading_of(lane_id))]
+    yield "\n".join(lanes)
     for result in report.candidates:
         whose = f"Lane {result.lane} against A. " if len(report.candidates) > 1 else ""
         yield f"{whose}Rung: {result.rung} ({safe(result.because)})."

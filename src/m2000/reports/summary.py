@@ -56,5 +56,7 @@ def run_summary(run: "StoredRun", most: int = MAX_LISTED_OF_A_RUN) -> str:
         more.append(f"  {'Usage':<22}{usage.words(run.record.entrant.by_hand)}")
         if usage.restarts:
             more.append(f"  {'':<22}{usage.restart_words()}")
+    for index, line in enumerate(result.loading.lines() if result.loading else ()):
+        more.append(f"  {'' if index else 'Set-up':<22}{line}")
     more += run.task.presenter.summary(result)
     return summary(Scorecard.of(result, result.findings), result.assurance, more, most, why_no_rank(run))

@@ -120,7 +120,7 @@ class Clip:
 
 class Finished(NamedTuple):
     status: int | None
-    """None when the time ran out."""
+    """None when it was stopped."""
     stdout: bytes
     stderr: bytes
 
@@ -132,8 +132,9 @@ def run_bounded(
     stdin: int | IO[bytes] = subprocess.DEVNULL,
     job: str | None = None,
     watch: Watch = lambda stream, chunk: None,
+    until: Callable[[], bool] = lambda: False,
 ) -> Finished:
-    """Run to the end or the time limit, keeping `keep` bytes of each stream. Nothing it started survives."""
+    """Run to the end, the time limit or `until`, keeping `keep` bytes of each stream. Nothing it started survives."""
     deadline, out, err = time.monotonic() + seconds, Clip(keep), Clip(keep)
     with job_scope(job) as job, selectors.DefaultSelector() as selector:
         process = launch.in_job(job).start(stdin)
@@ -142,7 +143,7 @@ def run_bounded(
                 assert pipe
                 selector.register(pipe, selectors.EVENT_READ, (stream, clip))
             # A child may hold the pipes open for ever, so the end of the process counts, not theirs.
-            while (status := process.poll()) is None and time.monotonic() < deadline:
+            while (status := process.poll()) is None and time.monotonic() < deadline and not until():
                 if selector.get_map():
                     _drain(selector, 0.05, watch)
                 else:

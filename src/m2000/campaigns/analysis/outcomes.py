@@ -7,6 +7,7 @@ from itertools import chain
 from statistics import fmean
 from typing import NamedTuple
 
+from m2000.agents.loading import merged, never_loaded
 from m2000.campaigns.formats.campaign import Pair
 from m2000.campaigns.formats.lock import LaneEntry
 from m2000.campaigns.formats.report import LaneOutcome, PairOutcome, PairStatus
@@ -33,6 +34,7 @@ class Terms(NamedTuple):
     lane_ids: Sequence[LaneId]
     drift: Sequence[str]
     excused: Sequence[str]
+    acting_later: Sequence[LaneId] = ()
 
 
 def pair_outcomes(store: Store, terms: Terms, pairs: Sequence[Pair]) -> list[PairOutcome]:
@@ -45,7 +47,7 @@ def worst(statuses: Iterable[PairStatus]) -> PairStatus:
 
 
 def _outcome(store: Store, terms: Terms, pair: Pair) -> PairOutcome:
-    lock, lane_ids, drift, excused = terms
+    lock, lane_ids, drift, excused, acting_later = terms
     receipt, shared = store.receipt(pair.pair_id), list(drift)
     runs, efforts, own, unfinished = dict[LaneId, FinishedRun](), {}, {}, set[LaneId]()
     if receipt and receipt.lock != lock:
@@ -75,6 +77,8 @@ def _outcome(store: Store, terms: Terms, pair: Pair) -> PairOutcome:
     for lane_id in lane_ids[1:]:
         both = "A" in runs and lane_id in runs
         own[lane_id] += breaches(runs["A"], runs[lane_id]) if both else ()
+        if both and lane_id not in acting_later and never_loaded(lanes[lane_id].loading, lanes["A"].loading):
+            own[lane_id].append(f"lane {lane_id}: its change never reached the model")
         counts = both and not (shared or own["A"] or own[lane_id])
         statuses[lane_id] = "unfinished" if unfinished & {"A", lane_id} else "valid" if counts else "calibration"
     reasons = list(dict.fromkeys(chain(shared, *own.values())))
@@ -138,6 +142,7 @@ def _lane(run: FinishedRun, entry: LaneEntry, spent: Mapping[str, float]) -> Lan
         restarts=sum(phase.restarts for phase in record.phases),
         lost_runs=entry.lost,
         curve=list(grader.curve(result)),
+        loading=merged(phase.turn.loading for phase in record.phases),
         confined=all(phase.turn.sandboxed for phase in record.phases),
         scores={
             "composite": result["compositeScore"],

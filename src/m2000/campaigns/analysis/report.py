@@ -69,7 +69,8 @@ def campaign_report(file: Path, store: Store) -> CampaignReport:
 
 
 def outcomes(frozen: FrozenCampaign, store: Store, drift: Sequence[str] = ()) -> list[PairOutcome]:
-    terms = Terms(frozen.digest, frozen.campaign.lane_ids, drift, faults_of_logs(frozen.campaign))
+    acting_later = [lane.lane_id for lane in frozen.campaign.lanes if lane.acts_later]
+    terms = Terms(frozen.digest, frozen.campaign.lane_ids, drift, faults_of_logs(frozen.campaign), acting_later)
     pairs, examine = frozen.campaign.pairs, partial(pair_outcomes, store, terms)
     chunks = [pairs[start : start + CHUNK] for start in range(0, len(pairs), CHUNK)]
     return list(chain.from_iterable(ordered_map(examine, chunks) if len(chunks) > 1 else map(examine, chunks)))

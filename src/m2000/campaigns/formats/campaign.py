@@ -53,12 +53,20 @@ class Lane(Part):
     files: Text | None = Field(default=None, description="A folder that the command finds, read-only, at $M2000_LANE.")
     starting_files: Text | None = Field(default=None, description="A folder with the first commit's files.")
     home_from: Text | None = Field(default=None, description="A folder with the files for each new HOME.")
+    home_files: Text | None = Field(default=None, description="A folder whose files come on top of those in HOME.")
+    set_up_command: Text | None = Field(default=None, description="It runs in each new machine before the first phase.")
+    acts_later: bool = Field(default=False, description="Its change need not show in the model's requests.")
     process_type: ProcessType = "other"
     scripted: bool = Field(default=False, description="A script, so that the campaign is calibration only.")
     forbidden_advantages: list[Text]
 
+    @property
+    def commands(self) -> str:
+        return " ".join([self.entrant or "", self.set_up_command or "", *self.agent_args])
+
     def folders(self) -> dict[str, str]:
         named = {"files": self.files, "startingFiles": self.starting_files, "homeFrom": self.home_from}
+        named["homeFiles"] = self.home_files
         return {field: folder for field, folder in named.items() if folder}
 
 
@@ -143,7 +151,7 @@ class Campaign(BaseCampaign):
         yield from self.visual_track.faults(("visualTrack",))
         for index, lane in enumerate(self.lanes):
             ways = [bool((lane.entrant or "").strip()), bool(lane.agent), lane.by_hand]
-            words = "".join([lane.entrant or "", lane.model or "", *lane.agent_args, *lane.env.values()])
+            words = "".join([lane.commands, lane.model or "", *lane.env.values()])
             if lane.enabled and (sum(ways) != 1 or "\0" in words):
                 yield Fault(("lanes", index, "entrant"), "is no command", "Give one of entrant, agent and byHand")
             for claim in banned_claims(lane.label):

@@ -4,6 +4,7 @@ from typing import ClassVar, Literal
 
 from pydantic import Field
 
+from m2000.agents.loading import Loading, merged
 from m2000.campaigns.formats.shared import LaneId
 from m2000.campaigns.formats.tracks import TRACK_KINDS, Outcome, Track, TrackKind
 from m2000.documents.base import Digest, Document, Part
@@ -29,6 +30,7 @@ class LaneOutcome(Part):
     restarts: int = Field(default=0, description="Tries of a phase that did not count.")
     lost_runs: int = 0
     curve: list[float] = Field(default=[], description="The game after each phase, from 0 to 100.")
+    loading: Loading | None = None
 
 
 class PairOutcome(Part):
@@ -129,3 +131,8 @@ class CampaignReport(Document):
     candidates: list[LaneResult] = []
     remarks: list[Remark] = []
     differs_from_lock: bool = Field(default=False, description="Whether a frozen file has changed.")
+
+    def loading_of(self, lane_id: LaneId) -> list[str]:
+        """What is known of how the lane's set-up loaded, over all its runs."""
+        loading = merged(pair.lanes[lane_id].loading for pair in self.pairs if lane_id in pair.lanes)
+        return loading.lines() if loading else []

@@ -37,6 +37,9 @@ class LaneChoice(NamedTuple):
     process_type: str | None = None
     scripted: bool = False
     forbidden: Sequence[str] = ()
+    home_files: str | None = None
+    set_up_command: str | None = None
+    acts_later: bool = False
 
     def as_lane(self, lane_id: LaneId) -> dict[str, Any]:
         by_hand = not (self.command or self.agent)
@@ -50,6 +53,9 @@ class LaneChoice(NamedTuple):
             "files": self.files,
             "startingFiles": self.starting_files,
             "homeFrom": self.home_from,
+            "homeFiles": self.home_files,
+            "setUpCommand": self.set_up_command and anchored(self.set_up_command),
+            "actsLater": self.acts_later,
             "processType": self.process_type or ("model-plus-operator" if by_hand else None),
             "scripted": self.scripted,
         }

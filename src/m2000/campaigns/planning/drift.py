@@ -23,7 +23,7 @@ def input_digests(inputs: Inputs) -> dict[str, str]:
         **({"bank": inputs.bank.content_digest()} if inputs.bank else {}),
     }
     for lane_id in inputs.campaign.lane_ids:
-        lane, command = inputs.campaign.lane(lane_id), inputs.command(lane_id)
+        lane, command = inputs.campaign.lane(lane_id), inputs.commands(lane_id)
         for field, name in lane.folders().items():
             found |= _folder_digests(inputs, f"{lane_id}:{field}", name, inputs.lane_files[name])
         if lane.agent and lane.agent not in NAMES:
@@ -49,9 +49,10 @@ def _command_id(inputs: Inputs, lane_id: LaneId, path: Path) -> str:
 
 
 def is_frozen_copy(inputs: Inputs, source: Path, name: str, lock: Lock) -> bool:
-    """Whether `source` holds what was frozen as the starting files `name`."""
-    lane_ids = [lane_id for lane_id in inputs.campaign.lane_ids if inputs.campaign.lane(lane_id).starting_files == name]
-    found = _folder_digests(inputs, f"{''.join(lane_ids)}:startingFiles", name, inputs.entries(source))
+    """Whether `source` holds what was frozen as the lane's folder `name`."""
+    folders = ((lane.lane_id, *each) for lane in inputs.campaign.lanes for each in lane.folders().items())
+    place = next((f"{lane_id}:{field}" for lane_id, field, folder in folders if folder == name), "")
+    found = _folder_digests(inputs, place, name, inputs.entries(source))
     return found.items() <= lock.digests.items()
 
 

@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
@@ -26,7 +27,9 @@ from m2000.documents.loader import load, load_data
 from m2000.documents.problems import InputError, Problem, bad_input, field_path
 from m2000.system.digests import files_in
 from m2000.system.files import is_inside
-from m2000.system.folders import Entries, Entry, entries_digest, entries_in, with_parents
+from m2000.system.folders import Entries, Entry, entries_digest, entries_in, with_parents, write_entries
+from m2000.system.places import scratch_folder
+from m2000.system.trees import scratch
 
 MAX_LANE_BYTES = 256 * 2**20
 ORIGINALS = "originals.json"
@@ -137,6 +140,10 @@ class Inputs:
     def command(self, lane_id: LaneId) -> str:
         return agent.command if (agent := self.agent(lane_id)) else self.lane(lane_id).entrant or ""
 
+    def commands(self, lane_id: LaneId) -> str:
+        """Its command, and that of its set-up."""
+        return f"{self.command(lane_id)}\n{self.lane(lane_id).set_up_command or ''}"
+
     def spec(self, lane_id: LaneId, shared: RunSpec, store: Path) -> RunSpec:
         """The specification of a lane's runs.
 
@@ -154,6 +161,7 @@ class Inputs:
             command=lane.entrant,
             agent=agent,
             scripted=lane.scripted,
+            wants_meter=shared.entrant.wants_meter,
             settings=lane.env,
             pass_env=[] if lane.by_hand else self.campaign.controls.pass_env,
             # The record knows the command as it is published, so that a run goes on after its key was renewed.
@@ -165,6 +173,9 @@ class Inputs:
             home_from=folders.get("homeFrom", shared.set_up.home_from),
             lane_files=folders.get("files"),
             private_files=private_files.get(lane.starting_files or "", []),
+            home_files=folders.get("homeFiles"),
+            command=lane.set_up_command,
+            known_as=published.set_up_command,
         )
         # Runs of the first release all state their limit, and the runs of a pair must agree in that.
         seconds = self.campaign.controls.phase_seconds
@@ -177,16 +188,26 @@ class Inputs:
         """What the folders of the lane's set-up hold, by their fields."""
         lane = self.campaign.lane(lane_id)
         names = {"starting_files": lane.starting_files, "home_from": lane.home_from, "lane_files": lane.files}
+        names["home_files"] = lane.home_files
         files = {field: self.lane_files[name] for field, name in names.items() if name}
         if shared.set_up.home_from and not lane.home_from:
             files["home_from"] = entries_in(shared.set_up.home_from, follow_links=True)
         return files
 
+    @contextmanager
+    def whole_set_up(self, lane_id: LaneId, spec: RunSpec) -> Iterator[RunSpec]:
+        """The lane's `spec` with copies of its folders, which hold their private files too."""
+        with scratch(scratch_folder()) as place:
+            folders: dict[str, Any] = {}
+            for field, entries in self.set_up_files(lane_id, spec).items():
+                write_entries(entries, folders.setdefault(field, place / field))
+            yield replace(spec, set_up=replace(spec.set_up, **folders))
+
     def require_private_parts(self) -> None:
         """No run may begin without them, since it would not test what the campaign says."""
         problems, elsewhere = [], "which is kept only on the machine that wrote the campaign"
         for lane_id in self.campaign.lane_ids:
-            for name in dict.fromkeys(markers_in(" ".join([self.command(lane_id), *self.lane(lane_id).env.values()]))):
+            for name in dict.fromkeys(markers_in(" ".join([self.commands(lane_id), *self.lane(lane_id).env.values()]))):
                 message = f"needs the secret or the folder ${{{name}}}, {elsewhere}"
                 problems.append(Problem(os.fspath(self.file), f"lane {lane_id}", message, f"Export it as {name}"))
         for folder, names in (self.private_files or {}).items():
@@ -218,7 +239,7 @@ class Inputs:
         def substance(lane_id: LaneId) -> object:
             lane, files = self.lane(lane_id), self.lane_files
             given = {field: entries_digest(files[name]) for field, name in lane.folders().items() if files[name]}
-            return lane.entrant, self.agent(lane_id), lane.env, given, lane.by_hand and lane.label
+            return lane.commands, self.agent(lane_id), lane.env, given, lane.by_hand and lane.label
 
         pairs = combinations({lane_id: substance(lane_id) for lane_id in self.campaign.lane_ids}.items(), 2)
         return [(one, other) for (one, ours), (other, theirs) in pairs if ours == theirs]

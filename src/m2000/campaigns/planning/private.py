@@ -12,6 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from m2000.agents.providers import CLOUDS
 from m2000.agents.recipe import NAMES, find_recipe
 from m2000.campaigns.formats.campaign import Campaign, Lane
 from m2000.conductor.entrant.secrets import typed_secrets
@@ -83,7 +84,7 @@ class PrivateValues:
         return text
 
     def hide_lane(self, lane: Lane, known_secrets: Iterable[str]) -> Lane:
-        typed = typed_secrets(" ".join([lane.entrant or "", *lane.agent_args]), lane.env)
+        typed = typed_secrets(lane.commands, lane.env)
         secrets = [*known_secrets, *(value for value in typed.values() if not markers_in(value))]
         env = {
             name: self._marker(value) if is_secret_setting(name, value) and not markers_in(value) else value
@@ -107,6 +108,7 @@ def changed_texts(lane: Lane, change: Callable[[str], str]) -> Lane:
     """The lane, with `change` applied to each text that can hold a private value."""
     changes: dict[str, Any] = {
         "entrant": lane.entrant and change(lane.entrant),
+        "set_up_command": lane.set_up_command and change(lane.set_up_command),
         "agent_args": list(map(change, lane.agent_args)),
         "env": {name: change(value) for name, value in lane.env.items()},
     }
@@ -115,7 +117,7 @@ def changed_texts(lane: Lane, change: Callable[[str], str]) -> Lane:
 
 def exported_secrets(campaign: Campaign, beside: Path) -> dict[str, str]:
     """The campaign's secrets that are in this process's environment."""
-    names = [*campaign.controls.pass_env]
+    names = [*campaign.controls.pass_env, *(name for cloud in CLOUDS.values() for name in cloud.secrets)]
     for agent in dict.fromkeys(filter(None, (lane.agent for lane in campaign.lanes))):
         with suppress(InputError):  # a recipe's file need not exist yet
             names += find_recipe(agent, Path() if agent in NAMES else beside).secrets
@@ -126,7 +128,7 @@ def lane_secrets(campaign: Campaign, values: PrivateValues, beside: Path) -> dic
     """All that is known as a secret of any lane."""
     found = exported_secrets(campaign, beside)
     for lane in (changed_texts(lane, values.reveal) for lane in campaign.lanes):
-        typed = typed_secrets(" ".join([lane.entrant or "", *lane.agent_args]), lane.env)
+        typed = typed_secrets(lane.commands, lane.env)
         found |= {f"{name} of lane {lane.lane_id}": value for name, value in typed.items()}
     return found
 

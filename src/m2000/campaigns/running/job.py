@@ -27,7 +27,7 @@ from m2000.system.sandbox.bubblewrap import why_missing
 from m2000.system.trees import remove
 from m2000.visual.plan import CapturePlan
 
-JOB_FORMAT = 4
+JOB_FORMAT = 5
 
 JOB_FILE, RUN, DONE, PROGRESS, ALLOWANCE = "job.json", "run", "done", "progress.json", "allowance.json"
 LANE_EXITS: dict[int, type[Exception]] = {75: ProviderFault, 76: CostLimitError, 77: UnknownCostError}

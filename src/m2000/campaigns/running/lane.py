@@ -40,6 +40,7 @@ class _Reporter:
 
     def __init__(self, folder: Path, task: Task) -> None:
         self._folder, self._task, self._progress = folder, task, LaneProgress()
+        self._recorded_cost: float | None = None
 
     def say(self, line: str) -> None:
         self._count(step=line.strip())
@@ -48,10 +49,12 @@ class _Reporter:
         self._count()
 
     def show(self, pulse: Pulse) -> None:
-        self._write(pulse=str(pulse), clock=pulse.clock)
+        costs = [cost for cost in (self._recorded_cost, pulse.cost_usd) if cost is not None]
+        self._write(pulse=str(pulse), clock=pulse.clock, cost_usd=sum(costs) if costs else None)
 
     def _count(self, **changes: object) -> None:
         record = (run := RunFolder(self._folder / RUN)).record()
+        self._recorded_cost = record.cost_usd
         self._write(
             done=len(record.phases),
             phases=self._progress.phases or run_status(run, self._task).phases,

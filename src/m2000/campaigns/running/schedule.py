@@ -15,6 +15,7 @@ from m2000.system.faults import BenchmarkFault, CostLimitError, ProviderFault, U
 
 MAX_FAULTS = 5
 POLL_SECONDS = 1.0
+POLL_SECONDS_UNDER_A_LIMIT = 0.1
 
 
 @dataclass
@@ -46,6 +47,7 @@ class Coordinator:
 
     def _work_off(self, queue: deque[LaneRun]) -> None:
         running = dict[Future[dict[str, bytes]], LaneRun]()
+        pause = POLL_SECONDS if self.agenda.shared.limits.max_cost is None else POLL_SECONDS_UNDER_A_LIMIT
         while True:
             self._poll(running.values())
             while queue and len(running) < self.pool.slots() and self._may_start(queue[0]):
@@ -56,7 +58,7 @@ class Coordinator:
                 running[self.pool.executor(job.id).submit(work, job.to_json())] = run
             if not running:
                 return
-            for future in wait(running, POLL_SECONDS, FIRST_COMPLETED).done:
+            for future in wait(running, pause, FIRST_COMPLETED).done:
                 run = running.pop(future)
                 if error := BenchmarkFault("cancelled") if future.cancelled() else future.exception():
                     self._stops.append(error)

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from m2000.cli import conducting, entrant_options
+from m2000.cli import conducting, entrant_options, set_up_options
 from m2000.conductor.checkup import checked
 from m2000.conductor.conduct import Supervisor, conduct
 from m2000.conductor.entrant.command import require_program
@@ -37,6 +37,9 @@ def command(
     env: entrant_options.Settings = None,
     home_from: entrant_options.HomeFrom = None,
     start_from: conducting.StartFrom = None,
+    with_home: set_up_options.WithHome = None,
+    with_setup: set_up_options.WithSetup = None,
+    meter: set_up_options.Meter = True,
     bank: conducting.BankOption = None,
     hide: Annotated[list[Path] | None, typer.Option(metavar="PATH", help="Also hide this from the entrant.")] = None,
     show: entrant_options.Show = None,
@@ -59,10 +62,17 @@ def command(
         if not word.startswith(("/", "./")) and os.path.isfile(word):
             note(f"warning: the entrant runs in its own workspace. For this folder's {word}, write ./{word}")
     assignment = conducting.chosen_assignment(scenario, variant, bank)
-    sandboxed = entrant_options.sandbox_for_entrants(sandbox, [player.shell_command])
+    sandboxed = entrant_options.sandbox_for_entrants(sandbox, filter(None, [player.shell_command, with_setup]))
     spec = RunSpec(
-        entrant=replace(player, label=player.label if label is None else label, process_type=process_type),
-        set_up=SetUp(starting_files=start_from, home_from=home_from),
+        entrant=replace(
+            player, label=player.label if label is None else label, process_type=process_type, wants_meter=meter
+        ),
+        set_up=SetUp(
+            starting_files=start_from,
+            home_from=home_from,
+            home_files=with_home,
+            command=set_up_options.set_up_command(with_setup, start_from),
+        ),
         limits=RunLimits(phase_timeout, retries, max_cost),
         isolation=entrant_options.chosen_isolation(sandboxed, show, reach),
     ).hiding(path.resolve() for path in hide or ())

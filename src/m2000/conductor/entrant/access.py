@@ -44,7 +44,7 @@ def view_of(spec: RunSpec, own: Sequence[Path] = ()) -> View:
 def _named_paths(spec: RunSpec) -> list[Path]:
     values = [value for name, value in spec.entrant.variables.items() if name != "PATH"]
     listed = (Path(part) for value in values for part in value.split(":") if os.path.isabs(part))
-    found = [*paths_in(spec.entrant.shell_command), *(path for value in values for path in paths_in(value))]
+    found = [*paths_in(spec.commands), *(path for value in values for path in paths_in(value))]
     outputs = outputs_in(spec.entrant.shell_command)
     return [
         path
@@ -93,7 +93,7 @@ def _is_packed_run(file: Path) -> bool:
 
 def servers_of(spec: RunSpec) -> set[Server]:
     """The servers that are named by --reach, the command, its variables, its scripts and the files of settings."""
-    words = [spec.entrant.shell_command, (spec.entrant.agent and spec.entrant.agent.model) or ""]
+    words = [spec.commands, (spec.entrant.agent and spec.entrant.agent.model) or ""]
     words += (value for name, value in spec.entrant.variables.items() if name != "PATH")
     in_files = {server for text in operators_texts(spec).values() for server in servers_in(text)}
     return {

@@ -6,11 +6,12 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
+from m2000.conductor.entrant.spec import SetUp
 from m2000.documents.digests import name_for
 from m2000.games.cargo import fetch_config
 from m2000.system.faults import BenchmarkFault
 from m2000.system.files import is_inside, write_texts
-from m2000.system.folders import entries_in, write_entries
+from m2000.system.folders import entries_in, lies_under, write_entries
 from m2000.system.logins import is_login_file
 from m2000.system.places import plain_environment
 from m2000.system.trees import remove
@@ -74,6 +75,15 @@ class Context:
         return self.folder / "logs"
 
     @property
+    def unfinished_mark(self) -> Path:
+        """It is there until the set-up's command has ended well."""
+        return self.folder / "unfinished"
+
+    @property
+    def is_ready(self) -> bool:
+        return self.folder.exists() and not self.unfinished_mark.exists()
+
+    @property
     def own(self) -> list[Path]:
         return [self.workspace, self.home, self.temp, self.artifacts, self.output]
 
@@ -88,14 +98,15 @@ class Context:
             folder.mkdir(exist_ok=True)
 
 
-def new_home(home: Path, home_from: Path | None) -> None:
+def new_home(home: Path, set_up: SetUp) -> None:
     """Make a HOME whose profile restores the PATH.
 
     A login shell resets it, and would then find no compiler.
     """
     home.mkdir(parents=True)
-    if home_from:
-        write_entries(entries_in(home_from, follow_links=True), home)
+    logins = entries_in(set_up.home_from, follow_links=True) if set_up.home_from else {}
+    own_files = entries_in(set_up.home_files) if set_up.home_files else {}
+    write_entries({name: entry for name, entry in logins.items() if not lies_under(name, own_files)} | own_files, home)
     if (config := fetch_config()) and not os.path.lexists(home / ".cargo/config.toml"):
         write_texts(home, {".cargo/config.toml": config})
     for name in (

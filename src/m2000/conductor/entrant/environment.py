@@ -6,6 +6,7 @@ from pathlib import Path
 from m2000.conductor.entrant.access import servers_of, view_of
 from m2000.conductor.entrant.command import outputs_in
 from m2000.conductor.entrant.context import Context
+from m2000.conductor.entrant.meter_choice import withheld_keys
 from m2000.conductor.entrant.spec import RunSpec
 from m2000.system.places import installer_homes, plain_environment
 from m2000.system.processes import Launch
@@ -20,6 +21,7 @@ def entrant_launch(command: str, context: Context, spec: RunSpec, **more: str) -
         **plain_environment(),
         **installer_homes(),
         **spec.entrant.variables,
+        **dict.fromkeys(withheld_keys(spec), "withheld"),
         **{f"XDG_{name}_HOME": str(context.home / folder) for name, folder in _XDG.items()},
         **dict.fromkeys(("TMPDIR", "TMP", "TEMP"), str(context.temp)),
         "HOME": str(context.home),

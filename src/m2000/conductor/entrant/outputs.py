@@ -11,6 +11,7 @@ from m2000.agents.prices import priced
 from m2000.conductor.entrant.context import Context
 from m2000.conductor.entrant.pulse import read_pulse
 from m2000.conductor.stored.folder import ARTIFACTS, TRAJECTORY, USAGE
+from m2000.documents.loader import load_bytes
 from m2000.documents.problems import InputError
 from m2000.documents.scores.usage import Usage, read_usage
 from m2000.documents.text import printable
@@ -42,7 +43,9 @@ def collect_outputs(context: Context, scrubber: Scrubber) -> Outputs:
     artifacts = {name: scrubber.file(content) for name, content in artifacts.items()}
     usage = None
     try:
-        if USAGE in artifacts:
+        if (context.logs / USAGE).is_file():
+            usage = priced(load_bytes(artifacts[USAGE], USAGE, Usage))
+        elif USAGE in artifacts:
             reported, problems = read_usage(artifacts[USAGE], USAGE)
             usage = priced(reported)
             notes += map(str, problems)

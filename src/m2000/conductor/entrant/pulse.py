@@ -20,6 +20,8 @@ class Pulse(NamedTuple):
     latest: str
     time: float
     phase: int = 0
+    cost_usd: float | None = None
+    """What the try has cost so far."""
 
     @property
     def is_recent(self) -> bool:

@@ -33,10 +33,10 @@ def typed_secrets(command: str, variables: Mapping[str, str]) -> dict[str, str]:
 
 def secrets_of(spec: RunSpec) -> dict[str, str]:
     """All of the entrant's secrets, by the names of their placeholders."""
-    found = typed_secrets(spec.entrant.shell_command, spec.entrant.variables)
+    found = typed_secrets(spec.commands, spec.entrant.variables)
     files = [
         file
-        for folder in filter(None, [spec.set_up.lane_files, spec.set_up.starting_files])
+        for folder in filter(None, [spec.set_up.lane_files, spec.set_up.starting_files, spec.set_up.home_files])
         for file in settings_files(folder)
     ]
     files += (Path(value) for value in spec.entrant.variables.values() if os.path.isabs(value) and is_login_file(value))
@@ -53,7 +53,7 @@ def context_scrubber(
     context: Context, spec: RunSpec, packet: Iterable[bytes] = (), run: Path | None = None
 ) -> Scrubber:
     named = [
-        *paths_in(spec.entrant.shell_command),
+        *paths_in(spec.commands),
         *outputs_in(spec.entrant.shell_command),
         *(path.absolute() for path in spec.isolation.shown),
     ]

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from m2000.agents.providers import CLOUDS, PROVIDERS, cloud_in_use
 from m2000.agents.recipe import Agent
 from m2000.documents.base import ProcessType
 from m2000.documents.problems import InputError, Problem, bad_input
@@ -36,6 +37,7 @@ class Entrant:
     settings: Mapping[str, str] = field(default_factory=dict)
     pass_env: Sequence[str] = ()
     """The names of secrets. Each machine supplies its own values."""
+    wants_meter: bool = True
     known_as: str | None = None
     """What the record knows it by, if that is not its command."""
 
@@ -46,6 +48,12 @@ class Entrant:
     @property
     def identity(self) -> str | None:
         return self.known_as or (self.agent.identity if self.agent else self.command)
+
+    @property
+    def cloud(self) -> str | None:
+        """The cloud through which its tool reaches the model, if any."""
+        exported = {name: os.environ.get(name, "") for name in self.agent.recipe.settings} if self.agent else {}
+        return cloud_in_use({**exported, **self.settings}, self.agent.model) if self.agent else None
 
     @property
     def passed(self) -> dict[str, str]:
@@ -60,14 +68,24 @@ class Entrant:
                 problems.append((f"{name} is not set", "Export it first"))
         if problems:
             raise InputError(Problem("", "--pass-env", *problem) for problem in problems)
-        own = [name for name in (self.agent.recipe.secrets if self.agent else ()) if os.environ.get(name)]
+        usual = (
+            *(self.agent.recipe.secrets if self.agent else ()),
+            *(CLOUDS[self.cloud].secrets if self.cloud else ()),
+        )
+        own = [name for name in usual if os.environ.get(name)]
         return {name: os.environ[name] for name in (*self.pass_env, *own)}
 
     @property
     def variables(self) -> dict[str, str]:
         """All that it gets from the operator's environment and flags."""
         names = (*_KEPT, *(self.agent.recipe.settings if self.agent else ()))
-        return {**{name: os.environ[name] for name in names if name in os.environ}, **self.settings, **self.passed}
+        names += CLOUDS[self.cloud].settings if self.cloud else ()
+        found = {**{name: os.environ[name] for name in names if name in os.environ}, **self.settings, **self.passed}
+        for provider in PROVIDERS:  # a key never travels without its base URL
+            address = provider.own_address({**self.settings, **self.passed}) or provider.own_address(os.environ)
+            if address and not found.keys().isdisjoint((*provider.keys, *provider.addresses)):
+                found |= provider.address_variables(address)
+        return found
 
 
 @dataclass(frozen=True)
@@ -79,10 +97,16 @@ class SetUp:
     lane_files: Path | None = None
     private_files: Sequence[str] = ()
     """Those of the starting files that are never committed."""
+    home_files: Path | None = None
+    """They come on top of `home_from`, which is for logins, and are part of what is tested."""
+    command: str | None = None
+    """It runs in each new machine, before the first phase there."""
+    known_as: str | None = None
+    """What the record knows the command by, if that is not its text."""
 
     @property
     def folders(self) -> list[Path]:
-        return [folder for folder in (self.starting_files, self.home_from, self.lane_files) if folder]
+        return [folder for folder in (self.starting_files, self.home_from, self.home_files, self.lane_files) if folder]
 
 
 @dataclass(frozen=True)
@@ -107,6 +131,11 @@ class RunSpec:
     set_up: SetUp = field(default_factory=SetUp)
     limits: RunLimits = field(default_factory=RunLimits)
     isolation: Isolation
+
+    @property
+    def commands(self) -> str:
+        """All that the shell is given."""
+        return "\n".join(filter(None, [self.entrant.shell_command, self.set_up.command]))
 
     def hiding(self, paths: Iterable[Path]) -> "RunSpec":
         return replace(self, isolation=replace(self.isolation, hidden=[*self.isolation.hidden, *paths]))

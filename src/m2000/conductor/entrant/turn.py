@@ -1,5 +1,6 @@
 """An entrant's turn: the phase that it is handed, and how it ended."""
 
+from collections.abc import Callable
 from typing import Generic, NamedTuple, TypeVar
 
 from m2000.agents.reading import Cause
@@ -18,6 +19,7 @@ class OpenTurn(NamedTuple, Generic[P]):
     prompt: str
     is_new_chat: bool = False
     """Whether a tool must not go on with its last chat, although its folders are as it left them."""
+    money_left: Callable[[], float | None] = lambda: None
 
 
 class TurnOutcome(NamedTuple):
@@ -26,3 +28,5 @@ class TurnOutcome(NamedTuple):
     turn: Turn
     failure: Cause | None = None
     words: str = ""
+    limit_ends: float | None = None
+    """The time at which the provider will take requests again, if it has said so."""

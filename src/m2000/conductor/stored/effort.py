@@ -22,9 +22,11 @@ class PhaseEffort(Effort):
 
 
 class RunEffort(Effort):
-    """The totals are of all tries. Tokens and cost are the entrant's own word."""
+    """The totals are of all tries. Unless they are `metered`, tokens and cost are the entrant's own word."""
 
-    complete: bool = Field(description="False if some phase reported nothing, so that the totals are too low.")
+    complete: bool = Field(
+        description="False if some phase reported nothing or too little, so that the totals are too low."
+    )
     restarts: int
     provider_restarts: int = Field(description="Those restarts that the entrant put down to its provider.")
     restarted: Effort = Field(description="The share of the tries that did not count.")
@@ -34,7 +36,8 @@ class RunEffort(Effort):
         at_least = "" if self.complete else "at least "
         tokens = "tokens unknown" if self.tokens is None else f"{at_least}{self.tokens:,} tokens"
         cost = "cost unknown" if self.cost_usd is None else at_least + dollars(self.cost_usd)
-        reported = "" if self.tokens is None and self.cost_usd is None else " (as the entrant reports)"
+        source = " (metered)" if self.metered else " (as the entrant reports)"
+        reported = "" if self.tokens is None and self.cost_usd is None else source
         time = f"{duration(self.seconds)} {TIME_BY_HAND}" if by_hand else duration(self.seconds)
         return f"{time}, {tokens}, {cost}{reported}"
 
@@ -49,8 +52,8 @@ def run_effort(phases: Sequence[PhaseRecord]) -> RunEffort:
     failed, kept = [each for phase in phases for each in phase.tries], [phase.turn for phase in phases]
     known = {(bool(u and u.tokens is not None), bool(u and u.cost_usd is not None)) for u in (t.usage for t in kept)}
     return RunEffort(
-        **_sums([*failed, *kept]),
-        complete=len(known) == 1 and known != {(False, False)},
+        **(sums := _sums([*failed, *kept])),
+        complete=len(known) == 1 and known != {(False, False)} and not sums["partial"],
         restarts=sum(phase.restarts for phase in phases),
         provider_restarts=sum(each.cause == "provider" for each in failed),
         restarted=Effort(**_sums(failed)),

@@ -5,6 +5,7 @@ from typing import Annotated, Any, ClassVar, Literal, cast
 
 from pydantic import Field
 
+from m2000.agents.loading import Loading
 from m2000.agents.reading import Cause
 from m2000.documents.base import (
     Digest,
@@ -56,6 +57,8 @@ class RunEntrant(Part):
     process_type: ProcessType
     command_digest: Digest | None = Field(description="Null for a run by hand. Commands can hold paths and secrets.")
     starting_files: Digest | None = None
+    home_files: Digest | None = None
+    set_up_digest: Digest | None = Field(default=None, description="Of the command that prepares each new machine.")
     scripted: bool = Field(default=False, description="A calibration script, never a contender.")
     agent: AgentTool | None = None
 
@@ -80,6 +83,10 @@ class Turn(Part):
     seconds: Duration
     sandboxed: bool
     usage: Usage | None = None
+    overflowed: bool = Field(
+        default=False, description="Whether it ended on a request that was too long for its model."
+    )
+    loading: Loading | None = None
 
     @property
     def failed(self) -> bool:
@@ -244,6 +251,7 @@ class CheckedRecord(Document):
         """What a reader must know before comparing this run with another."""
         facts = {
             "own starting files": self.entrant.starting_files,
+            "own set-up": self.entrant.home_files or self.entrant.set_up_digest,
             "own time limit": self.phase_timeout,
             "entrant not confined": not all(phase.turn.sandboxed for phase in self.phases),
         }

@@ -5,6 +5,7 @@ from typing import Any, ClassVar, Literal
 
 from pydantic import Field
 
+from m2000.agents.loading import Loading
 from m2000.conductor.stored.effort import RunEffort
 from m2000.documents.base import Digest, Part, Score
 from m2000.documents.scores.findings import Finding
@@ -22,6 +23,7 @@ class ConductedResult(Result):
     record_digest: Digest
     findings: list[Finding]
     usage: RunEffort | None = Field(default=None, description="Null in results from before it was recorded.")
+    loading: Loading | None = Field(default=None, description="What of the set-up reached the model, and was used.")
 
 
 class TrapHandling(Part):

@@ -9,7 +9,10 @@ from m2000.documents.scores.usage import Usage, read_usage
 
 
 def spent_by_unit(folder: RunFolder, record: CheckedRecord) -> dict[str, float]:
-    """What the run spent in seconds, and in tokens and dollars if every phase reported them."""
+    """What the run spent in seconds, and in tokens and dollars if every phase reported them.
+
+    The meter misses only the end of a reply that was cut short. A tool's own partial figure may lack any amount.
+    """
     kept, restarted, seconds = list[Usage](), list[Usage](), 0.0
     for number, phase in enumerate(record.phases, start=1):
         place = phase_folder(number, phase.phase_id)
@@ -18,7 +21,7 @@ def spent_by_unit(folder: RunFolder, record: CheckedRecord) -> dict[str, float]:
         seconds += phase.turn.seconds + sum(each.seconds for each in phase.tries)
     spent = {"seconds": round(seconds, 3)}
     for unit, field in (("tokens", "tokens"), ("dollars", "cost_usd")):
-        if all(getattr(usage, field) is not None for usage in kept):
+        if all(getattr(usage, field) is not None and (usage.metered or not usage.partial) for usage in kept):
             spent[unit] = round(sum(getattr(usage, field) or 0 for usage in (*kept, *restarted)), 6)
     return spent
 

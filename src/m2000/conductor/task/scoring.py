@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, cast, get_args
 
+from m2000.agents.loading import merged
 from m2000.conductor.stored.effort import run_effort
 from m2000.conductor.stored.folder import ANSWER_NAME
 from m2000.conductor.stored.record import RunEntrant
@@ -47,6 +48,7 @@ def score_phases(
         record_digest=record_digest,
         findings=list(card.findings),
         usage=run_effort([phase.record for phase in phases]),
+        loading=merged(phase.record.turn.loading for phase in phases),
         **cast(Any, details),
     )
 
@@ -58,6 +60,8 @@ def _conduct(task: Task, phase: StoredPhase) -> Iterator[Finding]:
         yield finding("entrant-timed-out", "the entrant was stopped at the time limit", phase=name)
     elif turn.exit_status:
         yield finding("entrant-failed", f"the entrant's command ended with status {turn.exit_status}", phase=name)
+    if turn.overflowed:
+        yield finding("context-overflow", "the chat grew too long for the model's context", phase=name)
     for incident in phase.record.seal.incidents:
         if incident in _NOTES:
             yield finding(incident, _NOTES[incident], phase=name)

@@ -4,7 +4,6 @@ Between two chats nothing is replaced: the entrant keeps its `.git` with its hoo
 Nothing in them speaks of m2000.
 """
 
-import json
 import os
 import tempfile
 import time
@@ -15,6 +14,7 @@ from pathlib import Path
 
 from m2000.conductor.entrant.context import Context, renew_logins
 from m2000.conductor.entrant.environment import entrant_launch
+from m2000.conductor.entrant.set_up_parts import decoded
 from m2000.conductor.entrant.spec import SetUp
 from m2000.conductor.stored.folder import BUNDLE
 from m2000.conductor.stored.record import Kept, Seal, Start
@@ -38,13 +38,15 @@ MAX_INSTRUCTION_BYTES = 2**20
 DAY = 86_400
 
 # It gets a pack on stdin, and starts none of the entrant's hooks. HEAD is the last commit's own, or leads up to it.
+# A new clone is at START already, and keeps what the set-up's command changed in it.
 _CATCH_UP = """
 git() { command git -c core.hooksPath=/dev/null -c core.fsmonitor=false --git-dir=.git --work-tree=. "$@"; }
 rm -f .git/index.lock .git/HEAD.lock
 git unpack-objects -q && git rev-list --objects --quiet "$START" || exit
+[ "$(git rev-parse HEAD)" != "$START" ] || exit 0
 git read-tree --reset "$LAST" && git update-index -q --refresh
 git read-tree -m -u "$LAST" "$START" || git read-tree --reset -u "$START" || exit
-[ "$(git rev-parse HEAD)" = "$START" ] || git update-ref -m 'pull: Fast-forward' HEAD "$START"
+git update-ref -m 'pull: Fast-forward' HEAD "$START"
 """
 
 
@@ -69,7 +71,7 @@ class ChatWorkspace(GitWorkspace):
     def prepare(self, wipes: int, number: int, head: str, packet: Mapping[str, str], again: bool) -> Context:
         """The checkpoint holds the context as the last chat left it, so the teammates' commits come after it."""
         context = self.context(wipes)
-        if not context.folder.exists():
+        if not context.is_ready:
             self._new_context(context, number, head)
         elif again:
             self._restore(context, number, head)
@@ -86,15 +88,15 @@ class ChatWorkspace(GitWorkspace):
 
     def _catch_up(self, context: Context, number: int, head: str) -> None:
         """Bring the entrant's repository to `head`. One that is broken gets a new `.git`."""
-        if not self._try_catching_up(context, number, head):
+        last = self._git.text("rev-parse", f"refs/tags/phase-{number - 1:02}")
+        if not self._try_catching_up(context, number, last, head):
             remove(fresh := self._state.scratch / "fresh.git")
-            self._history.repository(head, fresh, context.workspace)
+            self._history.repository(last, fresh, context.workspace)
             replace_repository(context.workspace, fresh)
-            if not self._try_catching_up(context, number, head):
+            if not self._try_catching_up(context, number, last, head):
                 raise BenchmarkFault(f"git cannot update {context.workspace}; try `m2000 doctor`")
 
-    def _try_catching_up(self, context: Context, number: int, head: str) -> bool:
-        last = self._git.text("rev-parse", f"refs/tags/phase-{number - 1:02}")
+    def _try_catching_up(self, context: Context, number: int, last: str, head: str) -> bool:
         known = f"^refs/tags/phase-{number - 2:02}\n" if number > 1 else f"^{last}\n"
         launch = entrant_launch(_CATCH_UP, context, self._spec, LAST=last, START=head, GIT_CONFIG_GLOBAL=os.devnull)
         with tempfile.TemporaryFile() as pack:
@@ -123,12 +125,8 @@ def _instructions(context: Context) -> str:
     for name in INSTRUCTION_FILES:
         if is_inside(file := workspace / name, workspace):
             content = read_plain(workspace, file.resolve().relative_to(workspace).as_posix(), MAX_INSTRUCTION_BYTES)
-            texts.append(_decoded(content or b"").strip())
+            texts.append(decoded(content or b"").strip())
     return "".join(f"{text}\n\n---\n\n" for text in dict.fromkeys(texts) if text)
-
-
-def _decoded(content: bytes) -> str:
-    return content.decode(json.detect_encoding(content), errors="replace").replace("\r\n", "\n")
 
 
 def _size(folder: Path) -> int:

@@ -11,6 +11,7 @@ from typing import Protocol, TypeVar
 
 from m2000.conductor.entrant.context import PACKET_FOLDER, WORK_FOLDER_LOST, Context, new_home, renew_logins
 from m2000.conductor.entrant.outputs import Outputs, collect_outputs
+from m2000.conductor.entrant.preparing import run_set_up
 from m2000.conductor.entrant.secrets import context_scrubber
 from m2000.conductor.entrant.spec import RunSpec, SetUp
 from m2000.conductor.stored.folder import ANSWER_NAME, BUNDLE, MAX_ANSWER_BYTES, RunFolder
@@ -125,7 +126,7 @@ class GitWorkspace(Workspace[Context]):
         context, checkpoints, next_repository = self.context(wipes), self._checkpoints, self._state.next_repository
         if again:
             checkpoints.adopt_earlier(number)
-        if not context.folder.exists():
+        if not context.is_ready:
             self._new_context(context, number, head)
         elif again:
             self._restore(context, number, head)
@@ -143,11 +144,15 @@ class GitWorkspace(Workspace[Context]):
 
     def _new_context(self, context: Context, number: int, head: str) -> None:
         draft = Context(self._state.scratch / "context")
-        new_home(draft.home, self._spec.set_up.home_from)
+        new_home(draft.home, self._spec.set_up)
         self._restore(draft, number, head)
         remove(context.folder.parent)
         context.folder.parent.mkdir()
+        draft.unfinished_mark.touch()
         draft.folder.rename(context.folder)
+        if not self._checkpoints.has(number):
+            run_set_up(context, self._spec)
+        context.unfinished_mark.unlink()
 
     def _restore(self, context: Context, number: int, head: str) -> None:
         """Rebuild the context from its checkpoint, or else as a new clone with the uncommitted starting files."""

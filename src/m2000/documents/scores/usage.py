@@ -1,4 +1,4 @@
-"""Tokens and money, on the entrant's own word. What is unknown is None, and never 0."""
+"""Tokens and money, by the meter or on the entrant's own word. What is unknown is None, and never 0."""
 
 import re
 from collections.abc import Iterable
@@ -28,6 +28,8 @@ class Usage(Document, OpenPart):
     output_tokens: Count | None = Field(default=None, description="All that it wrote, its reasoning too.")
     cost_usd: Annotated[float, Field(ge=0, le=10**9)] | None = None
     model: Annotated[str, Field(max_length=200)] | None = None
+    partial: bool = Field(default=False, description="Whether more was used than it says.")
+    metered: bool = Field(default=False, description="Whether m2000 counted it. An entrant cannot claim that.")
 
     @property
     def tokens(self) -> int | None:
@@ -44,7 +46,7 @@ def read_usage(content: bytes, file: str) -> tuple[Usage, list[Problem]]:
     problems, spoilt = list[Problem](), set[str]()
     for name, field in Usage.model_fields.items():
         keys = [key for key in data if squashed(key) == squashed(name)]
-        if not keys:
+        if not keys or name == "metered":
             continue
         value = data[field.alias if field.alias in keys else keys[0]]
         if name in AMOUNTS and isinstance(value, str) and re.fullmatch(r"[0-9]{1,15}(\.[0-9]+)?", value):
@@ -66,7 +68,9 @@ def total(usages: Iterable[Usage | None]) -> dict[str, Any]:
     amounts = {name: [value for usage in known if (value := getattr(usage, name)) is not None] for name in AMOUNTS}
     models = ", ".join(dict.fromkeys(usage.model for usage in known if usage.model))
     return {name: round(sum(found), 6) if found else None for name, found in amounts.items()} | {
-        "model": models[:200] or None
+        "model": models[:200] or None,
+        "partial": any(usage.partial for usage in known),
+        "metered": bool(known) and all(usage.metered for usage in known),
     }
 
 

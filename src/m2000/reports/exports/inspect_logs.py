@@ -47,24 +47,51 @@ def inspect_files(placed: PlacedRun) -> Iterator[tuple[str, object]]:
             ],
         },
         "stats": {"started_at": times[0], "completed_at": times[-1], "model_usage": _usage(model, effort)},
-        "samples": [_sample(phase, model, result, curve) for phase in phases],
+        "samples": [_sample(phase, model, result, curve, times[0]) for phase in phases],
     }
     yield f"{times[0].replace(':', '-')}_{record.scenario_id}_{record.run_id}.json", log
 
 
-def _sample(phase: PhaseFiles, model: str, result: ConductedResult, curve: Sequence[float]) -> dict[str, object]:
+def _sample(
+    phase: PhaseFiles, model: str, result: ConductedResult, curve: Sequence[float], time: str
+) -> dict[str, object]:
     findings = "\n".join(f"- {escape(each.message)}" for each in result.findings if each.phase == phase.record.phase_id)
+    messages = [message for step in phase.chat() for message in _messages(step)]
+    messages = [{"id": f"{phase.number}-{number}", **message} for number, message in enumerate(messages, start=1)]
     return {
         "id": phase.number,
         "epoch": 1,
         "input": phase.prompt,
         "target": "",
-        "messages": [message for step in phase.chat() for message in _messages(step)],
+        "messages": messages,
+        "events": list(_model_events(messages, model, time)),
         "scores": {"game": {"value": curve[phase.number - 1], "explanation": findings}} if curve else {},
         "metadata": {"phase": phase.record.phase_id, "commit": phase.record.seal.commit},
         "model_usage": _usage(model, phase.record.turn.usage),
         "total_time": phase.record.turn.seconds,
     }
+
+
+def _model_events(messages: Sequence[dict[str, object]], model: str, time: str) -> Iterator[dict[str, object]]:
+    """One for each reply. Its input is only what is new since the last one, so that a log grows with its chat."""
+    new: list[dict[str, object]] = []
+    for index, message in enumerate(messages):
+        if message["role"] != "assistant" and index < len(messages) - 1:
+            new.append(message)
+            continue
+        is_reply = message["role"] == "assistant"
+        yield {
+            "event": "model",
+            "timestamp": time,
+            "working_start": 0,
+            "model": model,
+            "input": new if is_reply else [*new, message],
+            "tools": [],
+            "tool_choice": "auto",
+            "config": {},
+            "output": {"model": model, "choices": [{"message": message, "stop_reason": "stop"}] if is_reply else []},
+        }
+        new = []
 
 
 def _messages(step: ChatStep) -> Iterator[dict[str, object]]:

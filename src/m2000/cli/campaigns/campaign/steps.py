@@ -9,11 +9,11 @@ from m2000.campaigns.planning.lock import freeze as freeze_inputs
 from m2000.campaigns.planning.lock import read_lock
 from m2000.campaigns.running.by_hand import take_back
 from m2000.campaigns.running.progress import read_progress
-from m2000.cli import entrant_options
+from m2000.cli import entrant_options, set_up_options
 from m2000.cli.campaigning import File, Jobs, NamedCampaign, Out, Pictures, Scheduler, play, play_by_hand, write_report
 from m2000.cli.conducting import Force, JsonOut
 from m2000.cli.lane_options import warn_of_commands, warn_of_twins
-from m2000.conductor.entrant.spec import RETRIES, Isolation, RunLimits, RunSpec, SetUp
+from m2000.conductor.entrant.spec import RETRIES, Entrant, Isolation, RunLimits, RunSpec, SetUp
 from m2000.documents.text import printable
 from m2000.terminal.isolation import SandboxOption
 from m2000.terminal.output import deliver
@@ -44,6 +44,7 @@ def run(
     home_from: entrant_options.HomeFrom = None,
     show: entrant_options.Show = None,
     reach: entrant_options.Reach = None,
+    meter: set_up_options.Meter = True,
     capture: Pictures = False,
     sandbox: SandboxOption = True,
     json_out: JsonOut = None,
@@ -53,6 +54,7 @@ def run(
     Example: m2000 campaign run examples/campaign/smoke.json --jobs 2
     """
     shared = RunSpec(
+        entrant=Entrant(wants_meter=meter),
         set_up=SetUp(home_from=home_from),
         limits=RunLimits(retries=retries, max_cost=max_cost),
         isolation=entrant_options.chosen_isolation(sandbox, show, reach),

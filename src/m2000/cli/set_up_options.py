@@ -1,0 +1,46 @@
+"""The options that describe a change to a set-up, and checking that it loads."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from m2000.conductor.entrant.command import anchored, require_program
+from m2000.conductor.entrant.set_up_parts import decoded
+from m2000.documents.parsing import read_bytes
+from m2000.documents.problems import bad_input
+from m2000.system.files import write_texts
+from m2000.system.places import scratch_folder
+from m2000.system.trees import scratch
+
+FILES_HELP = "Starting files, or one instruction file."
+HOME_HELP = "Files for its HOME, such as skills and settings."
+COMMAND_HELP = "Run in each new machine before the first chat, as to install a plug-in."
+
+WithHome = Annotated[Path | None, typer.Option(metavar="DIR", exists=True, file_okay=False, help=HOME_HELP)]
+WithSetup = Annotated[str | None, typer.Option(metavar="CMD", help=COMMAND_HELP)]
+Meter = Annotated[bool, typer.Option("--meter/--no-meter", help="Count requests in a proxy that holds the real key.")]
+
+
+@contextmanager
+def as_folders(changes: Sequence[Path | None]) -> Iterator[list[Path | None]]:
+    """An instruction file becomes the AGENTS.md of a folder, since every built-in recipe loads that."""
+    with scratch(scratch_folder()) as place:
+        folders = list(changes)
+        for index, change in enumerate(changes):
+            if change and not change.is_dir():
+                if change.suffix.lower() not in ("", ".md", ".markdown", ".txt") or change.name == "SKILL.md":
+                    remedy = "Put it into a folder, at the path that it has in a project, and name that folder"
+                    raise bad_input(change, "is no instruction file", remedy)
+                folders[index] = place / str(index)
+                write_texts(place / str(index), {"AGENTS.md": decoded(read_bytes(change))})
+        yield folders
+
+
+def set_up_command(command: str | None, starting_files: Path | None) -> str | None:
+    if not command or not command.strip():
+        return None
+    require_program(command := anchored(command, starting_files), starting_files, "--with-setup")
+    return command
