@@ -1,10 +1,14 @@
-"""What the meter adds to a request, and to each chunk of a streamed reply. The provider is a mock on loopback."""
+"""What the meter adds to a request, and to each chunk of a streamed reply.
+
+The provider is a mock on loopback. It and the tool each have a process of their own, as in a run.
+"""
 
 import http.client
 import json
+import multiprocessing
 import socket
-import threading
 import time
+from concurrent.futures import ProcessPoolExecutor
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from statistics import median
 
@@ -53,12 +57,12 @@ def timings(port: int) -> tuple[list[float], list[float]]:
 
 
 if __name__ == "__main__":
-    with ThreadingHTTPServer(("127.0.0.1", 0), Provider) as provider:
-        threading.Thread(target=provider.serve_forever, daemon=True).start()
-        direct, _ = timings(provider.server_port)
+    with ThreadingHTTPServer(("127.0.0.1", 0), Provider) as provider, ProcessPoolExecutor(1) as tool:
+        multiprocessing.get_context("fork").Process(target=provider.serve_forever, daemon=True).start()
+        direct, _ = tool.submit(timings, provider.server_port).result()
         routes = {"openai": Route(f"http://127.0.0.1:{provider.server_port}", {TOKEN: "sk-made-up"})}
         tally, watch = MeterTally(), RequestWatch(SetUpParts({"AGENTS.md": "Never found."}))
         with Meter(routes, tally, Budget(tally, lambda: 10**6).refusal, watch.take).serving() as port:
-            metered, late = timings(port)
+            metered, late = tool.submit(timings, port).result()
     print(f"the meter adds {median(metered) - median(direct):.1f} ms to a request of {len(BODY) / 1000:.0f} kB")
     print(f"a chunk comes {median(late):.1f} ms after it was sent, and {max(late):.1f} ms at the most")
