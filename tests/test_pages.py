@@ -69,12 +69,11 @@ def test_every_page_links_reads_and_fits(page, site, experiment):
             continue
         seen.add(path)
         page.goto(path.as_uri())
-        ids = page.eval_on_selector_all("[id]", "all => all.map((each) => each.id)")
         for link in map(urlparse, set(page.eval_on_selector_all("a", "links => links.map((a) => a.href)"))):
             assert link.scheme == "file"
-            assert not link.fragment or link.fragment in ids
             target = Path(unquote(link.path))
             assert target.is_file()
+            assert not link.fragment or f'id="{link.fragment}"' in target.read_text()
             waiting += [target] * (target.suffix == ".html")
         assert page.locator("img[src=x], body script:not(:last-child)").count() == 0
         assert page.evaluate("[...document.images].every((i) => i.loading === 'lazy' || i.naturalWidth)")

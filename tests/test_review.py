@@ -66,6 +66,13 @@ def test_a_whole_blind_review(cli, page, copy, tmp_path):
     assert visual(copy).note == "neutral render, one person's taste; preferred A 0, B 2, neither 0"
     cli("campaign", "report", copy.file)
     assert "with low confidence. “It can crash.”" in (copy.out / "report.html").read_text()
+    page.goto((copy.out / "report.html").as_uri())
+    lanes = page.get_by_role("region", name="The lanes", exact=True)
+    column = lanes.locator("thead th").all_inner_texts().index("Visual")
+    assert [row.locator("th, td").nth(column).inner_text() for row in lanes.locator("tbody tr").all()] == [
+        "30.0",
+        "60.0",
+    ]
     assert "sealed" in cli("review", "add", copy.file, edit(review, {"reviewer": "reviewer 2"})).err
     edit(next(copy.out.glob("review/reviews/*.json")), {"pairs.0.x.motion": 20})
     assert "changed after the seal" in visual(copy).note

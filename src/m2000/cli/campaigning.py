@@ -3,11 +3,13 @@
 import json
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from m2000.campaigns.analysis.answers import gate
 from m2000.campaigns.analysis.report import campaign_report
 from m2000.campaigns.analysis.verify import REPORT
 from m2000.campaigns.planning.inputs import UNDO, Inputs, lock_path
@@ -22,14 +24,15 @@ from m2000.cli.entrant_options import sandbox_for_entrants, tell_access
 from m2000.conductor.checkup import check_entrant, check_machine
 from m2000.conductor.entrant.spec import RunSpec
 from m2000.conductor.stored.folder import PAGE
+from m2000.conductor.task.parts import Task
 from m2000.documents.problems import InputError
 from m2000.documents.text import counted, printable, typed
-from m2000.reports.campaign import campaign_csv, campaign_markdown, campaign_text
+from m2000.reports.campaign import campaign_csv, campaign_markdown, campaign_summary, campaign_text
 from m2000.reports.pages.campaign import campaign_page
 from m2000.reports.pages.run import write_lane_page
 from m2000.reports.status import chat_lines
 from m2000.system.archives import archive_of
-from m2000.system.files import refuse_to_overwrite
+from m2000.system.files import refuse_to_overwrite, write_atomic
 from m2000.terminal.isolation import sandbox_if_present
 from m2000.terminal.output import STDOUT, deliver, note, status_line
 
@@ -39,7 +42,21 @@ File = Annotated[
 Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Its runs. Default: the file's name, ending in .out.")]
 Jobs = Annotated[int | None, typer.Option(metavar="N", min=1, max=256, help="Runs at once.")]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Use a dask cluster's workers.")]
+GATE_HELP = "Exit with 1 unless the interval rules out a loss of more than so many points."
+AllowedLoss = Annotated[float | None, typer.Option("--fail-if-worse", metavar="POINTS", min=0, max=100, help=GATE_HELP)]
+Summary = Annotated[
+    Path | None, typer.Option(metavar="FILE", dir_okay=False, help="Write the answer as Markdown, for a pull request.")
+]
 Pictures = Annotated[bool, typer.Option("--capture/--no-capture", help="Give each run's page a picture of its game.")]
+
+
+JOBS_THAT_WAIT = 12
+JOBS_THAT_COMPUTE = 2
+
+
+def usual_jobs(task: Task, shared: RunSpec) -> int:
+    """A sprint's agents mostly wait for their provider. Other tasks build games, and a local model needs the cores."""
+    return JOBS_THAT_WAIT if task.in_chats and not shared.isolation.servers else JOBS_THAT_COMPUTE
 
 
 @dataclass(frozen=True)
@@ -49,6 +66,9 @@ class NamedCampaign:
     file: Path
     out: Path | None = None
     json_out: str | None = None
+    allowed_loss: float | None = None
+    """The points of a gate."""
+    summary: Path | None = None
 
     @property
     def store(self) -> Store:
@@ -66,14 +86,20 @@ def play(campaign: NamedCampaign, shared: RunSpec, jobs: int | None, scheduler: 
         shared = _with_sandbox(shared, sandbox_for_entrants(shared.isolation.sandboxed, commands))
         _check_lanes(inputs, campaign.store, shared)
     kind, sandboxed = inputs.scenario.schema_version, shared.isolation.sandboxed
+    usual = usual_jobs(inputs.task, shared) if inputs.task.in_chats else 1
     with status_line() as (say, show):
-        agenda = Agenda(campaign.file, campaign.store, shared, pictures, say, write_lane_page)
-        with cluster_pool(scheduler, jobs, kind, sandboxed) if scheduler else local_pool(jobs or 1) as pool:
+        agenda = _agenda(campaign, shared, pictures, say)
+        with cluster_pool(scheduler, jobs, kind, sandboxed) if scheduler else local_pool(jobs or usual) as pool:
             Coordinator(agenda, pool, _progress_teller(say, show)).run()
     if agenda.due():
         play_by_hand(campaign, shared, None, pictures)
     else:
         write_report(campaign)
+
+
+def _agenda(campaign: NamedCampaign, shared: RunSpec, pictures: bool, say: Callable[[str], None]) -> Agenda:
+    write_page = partial(write_lane_page, lane_ids=read_lock(campaign.file).campaign.lane_ids)
+    return Agenda(campaign.file, campaign.store, shared, pictures, say, write_page)
 
 
 def _with_sandbox(spec: RunSpec, sandboxed: bool) -> RunSpec:
@@ -118,7 +144,7 @@ def play_by_hand(
     # A wipe deletes the workspace, which may be the current folder.
     campaign = replace(campaign, file=campaign.file.absolute(), out=campaign.out and campaign.out.absolute())
     shared = _with_sandbox(shared, sandbox_if_present(shared.isolation.sandboxed))
-    with (agenda := Agenda(campaign.file, campaign.store, shared, pictures, note, write_lane_page)).held():
+    with (agenda := _agenda(campaign, shared, pictures, note)).held():
         first(agenda)
         handed, due = hand_out(agenda, jobs or 1), agenda.due()
     lines = [line for each in handed for line in _instructions(campaign, each)]
@@ -156,19 +182,27 @@ def write_report(campaign: NamedCampaign, quiet: bool = False) -> None:
     file, store, json_out = campaign.file, campaign.store, campaign.json_out
     if json_out and json_out != STDOUT:
         refuse_to_overwrite(json_out, [file, lock_path(file)])
-    found = campaign_report(file, store)
+    if campaign.summary:
+        refuse_to_overwrite(campaign.summary, [file, lock_path(file)])
+    found, points = campaign_report(file, store), campaign.allowed_loss
+    gates = {result.lane: gate(found, result, points) for result in found.candidates if points is not None}
     texts = {REPORT: found.to_json(), "report.csv": campaign_csv(found), "report.md": campaign_markdown(found)}
 
-    def link(pair: str, lane_id: str) -> str:
-        archive = archive_of(store.place(pair, lane_id))
-        return f"runs/{pair}/{archive.name}" if archive else f"runs/{pair}/{lane_id}/{PAGE}"
+    def link(pair: str, lane_id: str) -> str | None:
+        return None if archive_of(store.place(pair, lane_id)) else f"runs/{pair}/{lane_id}/{PAGE}"
 
     for name, text in {**texts, PAGE: campaign_page(found, link)}.items():
         store.files.write(name, text)
+    if campaign.summary:
+        write_atomic(campaign.summary, campaign_summary(found, gates))
     if not quiet:
-        deliver(campaign_text(found), texts[REPORT], json_out)
+        deliver(campaign_text(found, gates), texts[REPORT], json_out)
     if left := sum(pair.status == "unfinished" for pair in found.pairs):
         note(f"Unfinished: {counted(left, 'pair')}. `m2000 campaign run` goes on with them.")
     if found.differs_from_lock:
         note(f"No finished run is played again. {UNDO}.")
     note(f"Page: {store.path / PAGE}")
+    if failed := {lane_id: result for lane_id, result in gates.items() if not result.passes}:
+        for lane_id, result in failed.items():
+            note(f"Lane {lane_id} fails the gate: {result.words}.")
+        raise typer.Exit(1)

@@ -34,6 +34,7 @@ from m2000.reports.status import status_lines
 from m2000.reports.summary import run_summary
 from m2000.system.archives import archive_of
 from m2000.system.files import is_inside
+from m2000.system.locks import locked
 from m2000.terminal.output import STDOUT, deliver, note, protect_run
 from m2000.visual.plan import SEEDS, CapturePlan
 
@@ -82,9 +83,10 @@ def illustrate(folder: RunFolder, sandboxed: bool, capture: bool = True) -> None
     """Give a finished run its pictures and its page. A packed one stays as it is."""
     if archive_of(folder.path):
         return
-    if capture:
-        capture_run(folder, task_of(folder), CapturePlan(fixed_seeds=[SEEDS[0]]), sandboxed)
-    write_run_page(folder)
+    with locked(folder.path):
+        if capture:
+            capture_run(folder, task_of(folder), CapturePlan(fixed_seeds=[SEEDS[0]]), sandboxed)
+        write_run_page(folder)
 
 
 def show_result(folder: RunFolder, json_out: str | None = None) -> None:

@@ -39,25 +39,32 @@ class Supervisor(NamedTuple):
     say: Progress
     phase_ended: Progress
     allowance: Callable[[], float | None] | None = None
+    waits: Callable[[float], None] = lambda until: None
+    """It is told until when the run waits for its provider."""
+    held_until: Callable[[], float] = lambda: 0
+    """The time before which no try may begin, since other runs wait for the same provider."""
 
 
 def play_phases(
     run: Run[P], entrant: Callable[[OpenTurn[P]], TurnOutcome], limits: RunLimits, supervisor: Supervisor | None = None
 ) -> None:
     """Take the run to its end, from wherever it stands."""
-    say = supervisor.say if supervisor else lambda line: None
-    allowance = supervisor.allowance if supervisor else None
-    rules = StopRules(limits.retries, allowance or (lambda: limits.max_cost))
+    follower = supervisor or Supervisor(lambda line: None, lambda line: None)
+    rules = StopRules(limits.retries, follower.allowance or (lambda: limits.max_cost))
     while not run.record.finished:
         if run.awaits_entrant:
-            _play_turn(run, entrant, say, rules)
+            _play_turn(run, entrant, follower, rules)
         _catch_up(run, supervisor.phase_ended if supervisor else None)
         if not run.record.finished:
-            rules.check_cost_is_known(run.record, say)
+            rules.check_cost_is_known(run.record, follower.say)
 
 
-def _play_turn(run: Run[P], entrant: Callable[[OpenTurn[P]], TurnOutcome], say: Progress, rules: StopRules) -> None:
+def _play_turn(
+    run: Run[P], entrant: Callable[[OpenTurn[P]], TurnOutcome], supervisor: Supervisor, rules: StopRules
+) -> None:
+    say = supervisor.say
     for failures in count(1):
+        _wait_for_the_others(supervisor)
         rules.check_cost(run.record)
         turn, wiped = run.begin(), " (after the handover)" if run.task.in_chats else " (context wiped)"
         say(f"phase {turn.number} of {len(run.steps)}: {run.step.phase_id}{wiped if run.step.wipes else ''}")
@@ -67,8 +74,16 @@ def _play_turn(run: Run[P], entrant: Callable[[OpenTurn[P]], TurnOutcome], say: 
         pause = rules.pause_after(outcome, failures, logs, run.record)
         why = "the provider has named the end of its limit" if outcome.limit_ends else "the provider failed"
         say(f"  {why}; the phase starts again in {duration(pause)}")
+        supervisor.waits(time() + pause)
         sleep(pause)
     return None
+
+
+def _wait_for_the_others(supervisor: Supervisor) -> None:
+    if supervisor.held_until() > time():
+        supervisor.say("waiting, since the provider has failed or limited a run of this campaign")
+    while (left := supervisor.held_until() - time()) > 0:
+        sleep(min(left, 1))
 
 
 @contextmanager
@@ -129,7 +144,8 @@ def conduct(
     with opened(folder, assignment.task, assignment, spec) as run:
         if run:
             run.give_up_lost_try()
-            play_phases(run, entrant, spec.limits, supervisor)
+            phase_ended = _remembering(run, supervisor.phase_ended)
+            play_phases(run, entrant, spec.limits, supervisor._replace(phase_ended=phase_ended))
 
 
 def start(folder: RunFolder, assignment: Assignment, spec: RunSpec, say: Progress) -> None:
@@ -165,9 +181,19 @@ def _to_next_turn(run: Run[Context], say: Progress) -> None:
     if _begins_again(run):
         say("The workspace was lost, so nothing was handed in. The phase begins again; use a new chat for it.")
         run.begin()
-    _catch_up(run, say)
+    _catch_up(run, _remembering(run, say))
     if run.awaits_entrant and not run.record.current:
         run.begin()
+
+
+def _remembering(run: Run[Context], say: Progress) -> Progress:
+    """The run's page shows the same lines as the terminal."""
+
+    def remember_and_say(line: str) -> None:
+        RunState(run.record.run_id).remember_outcome(line)
+        say(line)
+
+    return remember_and_say
 
 
 def _catch_up(run: Run[P], say: Progress | None) -> None:

@@ -1,5 +1,6 @@
 """Where a run stands. It takes no lock, so it works while the run goes on."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,6 +24,7 @@ class Status(NamedTuple):
     """Whether the open phase has lost its workspace, and will begin again."""
     message: Path | None = None
     """The file that holds the message of a chat which is played by hand."""
+    outcomes: Sequence[str] = ()
 
 
 def run_status(folder: RunFolder, task: Task) -> Status:
@@ -36,12 +38,12 @@ def run_status(folder: RunFolder, task: Task) -> Status:
         .steps()
     )
     if not record.current:
-        return Status(record, len(steps))
+        return Status(record, len(steps), outcomes=state.outcomes)
     begun = steps[: len(record.phases) + 1]
     context = state.context(secrets, sum(step.wipes for step in begun))
     is_gone = not record.current.seal and not (state.has_work_folder and context.folder.exists())
     if is_gone or (record.entrant.by_hand and record.current.has_failed):
-        return Status(record, len(steps), lost=True)
+        return Status(record, len(steps), lost=True, outcomes=state.outcomes)
     return Status(
         record,
         len(steps),
@@ -50,4 +52,5 @@ def run_status(folder: RunFolder, task: Task) -> Status:
         begun[-1].wipes,
         None if record.current.turn else read_pulse(context),
         message=context.message if task.in_chats and record.entrant.by_hand else None,
+        outcomes=state.outcomes,
     )

@@ -3,16 +3,20 @@
 import csv
 import io
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from itertools import product
 
+from m2000.campaigns.analysis.answers import GateResult
 from m2000.campaigns.analysis.sentence import percent
 from m2000.campaigns.formats.report import CampaignReport, LaneOutcome, LaneResult, TrackResult
+from m2000.campaigns.formats.shared import LaneId
 from m2000.documents.markdown import escape, table
 from m2000.documents.text import counted, printable
+from m2000.reports.lanes import opening_blocks
 from m2000.reports.words import METHOD_NOTES
 
 MAX_SHOWN = 30
+ANSWERS_OFF_THE_LADDER = ("worse", "as good, and cheaper")
 
 _HEADINGS = ("Track", "Wins:", "Ties:", "Losses:", "Mean difference:", "Interval", "p:", "")
 
@@ -42,6 +46,13 @@ def _track_cells(track: TrackResult, result: LaneResult) -> list[str]:
         return [track.kind.title, *"-" * 6, ("primary" if track.primary else "secondary")]
     counts, mean = map(str, (track.wins, track.ties, track.losses)), track.kind.number(track.mean, signed=True)
     return [track.kind.title, *counts, mean, interval_of(track), f"{track.p:.3g}", verdict_of(track, result)]
+
+
+def standing_of(result: LaneResult, safe: Callable[[str], str]) -> str:
+    """The ladder only says how far “better” may be claimed, so it would misname the other answers."""
+    if result.answer in ANSWERS_OFF_THE_LADDER:
+        return f"Answer: {result.answer}"
+    return f"Rung: {result.rung} ({safe(result.because)})"
 
 
 def basis(result: LaneResult) -> str:
@@ -88,13 +99,11 @@ def _pair_table(report: CampaignReport, most: int | None) -> str:
 
 
 def _blocks(report: CampaignReport, safe: Callable[[str], str], most: int | None) -> Iterator[str]:
-    lanes = []
-    for lane_id, label in report.labels.items():
-        lanes += [f"- Lane {lane_id}: {safe(label)}", *(f"  - {safe(line)}" for line in report.loading_of(lane_id))]
-    yield "\n".join(lanes)
+    if loads := [f"- In lane {each}, {safe(line)}." for each in report.labels for line in report.loading_of(each)]:
+        yield "\n".join(loads)
     for result in report.candidates:
         whose = f"Lane {result.lane} against A. " if len(report.candidates) > 1 else ""
-        yield f"{whose}Rung: {result.rung} ({safe(result.because)})."
+        yield f"{whose}{standing_of(result, safe)}."
         yield f"You may publish: {safe(result.sentence)}"
         yield basis(result)
         yield table(_HEADINGS, [_track_cells(track, result) for track in primary_first(result)], aligned=bool(most))
@@ -107,15 +116,21 @@ def _blocks(report: CampaignReport, safe: Callable[[str], str], most: int | None
         yield from ("Calibration only:", "\n".join(listed))
 
 
-def campaign_text(report: CampaignReport) -> str:
-    return "\n\n".join([printable(report.title), *_blocks(report, printable, MAX_SHOWN)])
+def campaign_text(report: CampaignReport, gates: Mapping[LaneId, GateResult] = {}) -> str:
+    opening = opening_blocks(report, printable, True, gates)
+    return "\n\n".join([printable(report.title), *opening, *_blocks(report, printable, MAX_SHOWN)])
+
+
+def campaign_summary(report: CampaignReport, gates: Mapping[LaneId, GateResult]) -> str:
+    """Markdown for a pull request."""
+    opening = opening_blocks(report, escape, False, gates)
+    return "\n\n".join([f"## {escape(report.title)}", *opening, f"> {escape(report.sentence)}"]) + "\n"
 
 
 def campaign_markdown(report: CampaignReport) -> str:
-    head = [f"# {escape(report.title)}", f"Hypothesis: {escape(report.hypothesis)}"]
-    return (
-        "\n\n".join([*head, *_blocks(report, escape, None), METHOD_NOTES[report.test], f"Lock: `{report.lock}`"]) + "\n"
-    )
+    head = [f"# {escape(report.title)}", *opening_blocks(report, escape, False, {})]
+    method = [f"Hypothesis: {escape(report.hypothesis)}", METHOD_NOTES[report.test], f"Lock: `{report.lock}`"]
+    return "\n\n".join([*head, *_blocks(report, escape, None), *method]) + "\n"
 
 
 def campaign_csv(report: CampaignReport) -> str:

@@ -89,17 +89,26 @@ def game_diffs(folder: RunFolder, record: CheckedRecord) -> list[list[str] | Non
     return [None] * len(record.phases)
 
 
-def _diff(git: Git, old: str, new: str) -> list[str] | None:
+def set_up_diff(folder: RunFolder, record: CheckedRecord) -> list[str] | None:
+    """What the commit with the operator's starting files holds. Private files are in no commit."""
+    if record.entrant.starting_files and record.first_commit:
+        with suppress(InputError, BenchmarkFault), scratch(scratch_folder()) as place:
+            git = History.create(place / "history.git", folder.bundle()).git
+            return _diff(git, "--root", "--no-commit-id", record.first_commit)
+    return None
+
+
+def _diff(git: Git, *commits: str) -> list[str] | None:
     try:
-        patch = git("diff-tree", "-r", "--stat=100", "--patch", "--no-textconv", old, new).decode(errors="replace")
+        patch = git("diff-tree", "-r", "--stat=100", "--patch", "--no-textconv", *commits).decode(errors="replace")
     except GitError:
         return None
-    lines = []
+    lines = list[str]()
     for part in re.split(r"(?m)^(?=diff --git )", patch):
+        if len(lines) > MAX_DIFF_LINES:
+            return [*lines, "[the other files are left out]"]
         own = [redact(shorten(line, 200)) for line in part.splitlines()[: MAX_FILE_LINES + 1]]
         lines += own[:MAX_FILE_LINES]
         if len(own) > MAX_FILE_LINES:
             lines.append("[more lines of this file are left out]")
-        if len(lines) > MAX_DIFF_LINES:
-            return [*lines, "[the other files are left out]"]
     return lines

@@ -39,6 +39,17 @@ def locked(folder: Path, wait: bool = True, shared: bool = False) -> Iterator[No
         os.close(descriptor)
 
 
+def is_locked(folder: Path) -> bool:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return True
+    finally:
+        os.close(descriptor)
+    return False
+
+
 _waited = 0.0
 WAIT_LISTENERS: list[Callable[[str], None]] = []
 

@@ -50,15 +50,22 @@ def choose_rung(grounds: Grounds, name: str) -> Claim:
         return Claim("directional signal", f"the tracks disagree: {name} is worse on {' and '.join(against)}")
     if 2 * sum(not own.ranked for _, own in runs) > len(runs):
         return Claim("directional signal", f"most of {name}'s runs are blocked from ranking")
-    if 2 * sum(baseline.crashed_phases for baseline, _ in runs) > sum(baseline.phases for baseline, _ in runs):
-        return Claim("directional signal", "the baseline crashed in most of its phases")
-    if any(_was_mostly_idle(baseline) for baseline, _ in runs):
-        return Claim("directional signal", "in one run or more the baseline did nothing in most phases")
+    if reason := why_no_baseline([baseline for baseline, _ in runs]):
+        return Claim("directional signal", reason)
     if (valid := len(primary.differences)) < planned:
         # Otherwise one could stop at a lucky moment, or spoil the pairs that the candidate lost.
         return Claim("directional signal", f"only {valid} of the {planned} frozen pairs are valid")
     also = "" if primary is artifact else ", and not worse on artifact quality"
     return Claim("repeatable support", f"{name} is significantly better on {primary.kind.name}{also}")
+
+
+def why_no_baseline(runs: Sequence[LaneOutcome]) -> str | None:
+    """Why the baseline's runs are nothing to measure a candidate by."""
+    if 2 * sum(run.crashed_phases for run in runs) > sum(run.phases for run in runs):
+        return "the baseline crashed in most of its phases"
+    if any(map(_was_mostly_idle, runs)):
+        return "in one run or more the baseline did nothing in most phases"
+    return None
 
 
 def _was_mostly_idle(run: LaneOutcome) -> bool:

@@ -72,7 +72,7 @@ def _outcome(store: Store, terms: Terms, pair: Pair) -> PairOutcome:
                     faults.append("its variant is not the pair's")
         own[lane_id] = [f"lane {lane_id}: {fault}" for fault in dict.fromkeys(faults)]
     dropped = sorted({name for run in runs.values() for name in run.grader.dropped(run.result)})
-    lanes = {lane_id: _lane(_without(run, dropped), *efforts[lane_id]) for lane_id, run in runs.items()}
+    lanes = {lane_id: _lane(_without(run, dropped), dropped, *efforts[lane_id]) for lane_id, run in runs.items()}
     statuses: dict[LaneId, PairStatus] = {}
     for lane_id in lane_ids[1:]:
         both = "A" in runs and lane_id in runs
@@ -124,7 +124,7 @@ def _without(run: FinishedRun, dropped: Sequence[str]) -> FinishedRun:
     return run._replace(result={**run.result, **changes})
 
 
-def _lane(run: FinishedRun, entry: LaneEntry, spent: Mapping[str, float]) -> LaneOutcome:
+def _lane(run: FinishedRun, dropped: Sequence[str], entry: LaneEntry, spent: Mapping[str, float]) -> LaneOutcome:
     grader, record, result, _ = run
     scores, trajectory = {name: part["score"] for name, part in result["components"].items()}, grader.trajectory(result)
     return LaneOutcome(
@@ -143,6 +143,8 @@ def _lane(run: FinishedRun, entry: LaneEntry, spent: Mapping[str, float]) -> Lan
         lost_runs=entry.lost,
         curve=list(grader.curve(result)),
         loading=merged(phase.turn.loading for phase in record.phases),
+        reused=entry.reused,
+        lessons=grader.lessons(result, dropped),
         confined=all(phase.turn.sandboxed for phase in record.phases),
         scores={
             "composite": result["compositeScore"],

@@ -6,7 +6,9 @@ from itertools import chain
 from pathlib import Path
 from typing import cast, get_args
 
+from m2000.campaigns.analysis.answers import choose_answer
 from m2000.campaigns.analysis.ladder import Claim, Grounds, choose_rung
+from m2000.campaigns.analysis.lanes import lane_summaries
 from m2000.campaigns.analysis.outcomes import Terms, pair_outcomes, worst
 from m2000.campaigns.analysis.review import BlindReview, VisualMarks
 from m2000.campaigns.analysis.sentence import failures, sentence
@@ -63,6 +65,7 @@ def campaign_report(file: Path, store: Store) -> CampaignReport:
         pairs=pairs,
         test=rules.test,
         candidates=results,
+        lanes=lane_summaries(pairs, campaign.lane_ids),
         remarks=list(marks.remarks),
         differs_from_lock=bool(drift),
     )
@@ -115,6 +118,9 @@ def _result(
         caveats.append(f"{who} ran without a sandbox, and so could have read the key")
     if valid:
         caveats += shared_caveats
+    if valid and campaign.reused_from:
+        reused = counted(sum(pair.lanes["A"].reused for pair in valid), "run")
+        caveats.append(f"{reused} of the baseline came from an earlier comparison, so those variants were known")
     if dropped := sum(len(pair.dropped) for pair in valid):
         why = "a teammate's commit could not apply in one lane"
         caveats.append(f"{counted(dropped, 'situation')} counted for no lane, because {why}")
@@ -132,6 +138,7 @@ def _result(
         pairs=look.pairs,
         valid=len(valid),
         alpha=look.alpha,
+        answer=choose_answer(claim, grounds),
         rung=claim.rung,
         because=claim.because,
         sentence=words,

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 
+from m2000.campaigns.analysis.answers import AS_GOOD_MARGIN, choose_answer, quality_track, spending_track
 from m2000.campaigns.analysis.ladder import Claim, Grounds
 from m2000.campaigns.formats.report import LaneOutcome, TrackResult
 from m2000.documents.text import counted
@@ -41,9 +42,21 @@ def sentence(claim: Claim, grounds: Grounds, scenario: str, a: str, b: str, cave
         return f'This campaign is calibration only: it supports no claim about "{b}" or "{a}"{added}.'
     primary = next(track for track in grounds.tracks if track.primary)
     setting = f"In {counted(len(grounds.runs), 'paired run')} of the 2000m v2 scenario {scenario}"
-    ending = _conclusion(claim, grounds.tracks, primary, a, b)
+    answer = choose_answer(claim, grounds)
+    if answer == "as good, and cheaper":
+        ending = _as_good_and_cheaper(grounds.tracks)
+    else:
+        ending = "" if answer == "worse" else _conclusion(claim, grounds.tracks, primary, a, b)
     lead = _on_the_primary_track(primary, a, b, grounds.rules.test == "sign")
     return f"{setting}, {'; '.join(filter(None, (lead, ending)))}{added}."
+
+
+def _as_good_and_cheaper(tracks: Sequence[TrackResult]) -> str:
+    quality, spending = quality_track(tracks), spending_track(tracks)
+    assert spending
+    saved = spending.kind.amount(-(spending.mean or 0))
+    as_good = f"the {quality.kind.name} interval rules out a loss of more than {AS_GOOD_MARGIN} points"
+    return f"it was as good, and cheaper: {as_good}, and a run took {saved} less (p = {spending.p:.2g})"
 
 
 def _conclusion(claim: Claim, tracks: Sequence[TrackResult], primary: TrackResult, a: str, b: str) -> str:

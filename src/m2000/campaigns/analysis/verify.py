@@ -21,6 +21,7 @@ _WORDS: dict[str, Any] = {
     "because": True,
     "tracks": _TRACK_WORDS,
     "pairs": {"__all__": {"reasons"}},
+    "lanes": {"__all__": {"lessons": {"patterns"}}},
     "candidates": {"__all__": {"sentence": True, "because": True, "failures": True, "tracks": _TRACK_WORDS}},
 }
 

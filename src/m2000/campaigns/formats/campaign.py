@@ -17,7 +17,7 @@ from m2000.campaigns.formats.shared import (
     lane_faults,
 )
 from m2000.campaigns.formats.tracks import FIRST_TRACKS, TRACK_KINDS, Track
-from m2000.documents.base import Part, ProcessType, Seconds, Text, Token
+from m2000.documents.base import Digest, Part, ProcessType, Seconds, Text, Token
 from m2000.documents.claims import banned_claims
 from m2000.documents.problems import Fault, Location
 from m2000.visual.plan import CapturePlan
@@ -114,6 +114,7 @@ class Campaign(BaseCampaign):
     freeze_rules: FreezeRules
     visual_track: VisualTrack
     pairs: Annotated[list[Pair], Field(min_length=1, max_length=MAX_PAIRS)]
+    reused_from: Digest | None = Field(default=None, description="The lock of the campaign whose variants it takes.")
     private_id: Token | None = Field(
         default=None, description="Under this name, the machine that wrote the campaign keeps what it must not publish."
     )

@@ -76,6 +76,7 @@ class LaneEntry(Part):
     job: Token
     starts: Annotated[int, Field(ge=0)] = 0
     lost: Annotated[int, Field(ge=0, description="How often its unfinished run was gone, and began anew.")] = 0
+    reused: bool = Field(default=False, description="Whether its run is a copy of an earlier comparison's.")
     faults: list[str] = Field(default_factory=list, description="Why the run is calibration only.")
     evidence: Digest | None = Field(default=None, description="Of the record, the result and the packets, once done.")
 

@@ -3,13 +3,16 @@
 from typing import ClassVar, Literal
 
 from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
 
 from m2000.agents.loading import Loading, merged
 from m2000.campaigns.formats.shared import LaneId
 from m2000.campaigns.formats.tracks import TRACK_KINDS, Outcome, Track, TrackKind
+from m2000.conductor.task.lessons import Lessons
 from m2000.documents.base import Digest, Document, Part
 
 Rung = Literal["calibration only", "no support", "directional signal", "repeatable support"]
+Answer = Literal["none", "unclear", "worse", "as good, and cheaper", "ahead", "better"]
 PairStatus = Literal["valid", "calibration", "unfinished", "not needed"]
 
 
@@ -31,6 +34,14 @@ class LaneOutcome(Part):
     lost_runs: int = 0
     curve: list[float] = Field(default=[], description="The game after each phase, from 0 to 100.")
     loading: Loading | None = None
+    reused: bool = Field(default=False, description="Whether the run was taken from an earlier comparison.")
+    lessons: SkipJsonSchema[Lessons] = Field(default=Lessons(), exclude=True)
+
+
+class LaneSummary(Part):
+    runs: int
+    means: dict[Track, float] = Field(description="For one run. A track that one run lacks has none.")
+    lessons: Lessons
 
 
 class PairOutcome(Part):
@@ -88,6 +99,7 @@ class LaneResult(Part):
     pairs: int
     valid: int
     alpha: float = Field(description="What this look may spend.")
+    answer: Answer = "unclear"
     rung: Rung
     because: str
     sentence: str
@@ -129,6 +141,7 @@ class CampaignReport(Document):
     pairs: list[PairOutcome]
     test: Literal["sign", "permutation"] = "sign"
     candidates: list[LaneResult] = []
+    lanes: dict[LaneId, LaneSummary] = {}
     remarks: list[Remark] = []
     differs_from_lock: bool = Field(default=False, description="Whether a frozen file has changed.")
 

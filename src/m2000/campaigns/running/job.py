@@ -27,9 +27,10 @@ from m2000.system.sandbox.bubblewrap import why_missing
 from m2000.system.trees import remove
 from m2000.visual.plan import CapturePlan
 
-JOB_FORMAT = 5
+JOB_FORMAT = 6
 
 JOB_FILE, RUN, DONE, PROGRESS, ALLOWANCE = "job.json", "run", "done", "progress.json", "allowance.json"
+HOLD = "hold.json"
 LANE_EXITS: dict[int, type[Exception]] = {75: ProviderFault, 76: CostLimitError, 77: UnknownCostError}
 
 
@@ -112,6 +113,7 @@ class LaneProgress(Part):
     step: str = ""
     pulse: str = ""
     clock: str = ""
+    waits_until: float = 0
 
 
 def behaviour_of(task_kind: str) -> str:
@@ -147,6 +149,7 @@ def work(message: str) -> dict[str, bytes]:
             folder.chmod(0o700)  # the job holds the variant, and the lane's secrets
             write_atomic(folder / JOB_FILE, message)
             write_quickly(folder / ALLOWANCE, json.dumps(job.spec.limits.max_cost).encode())
+            write_quickly(folder / HOLD, b"0")
             command = [sys.executable, "-P", "-m", "m2000.campaigns.running.lane", str(folder)]
             pipe = subprocess.PIPE
             with subprocess.Popen(
@@ -189,6 +192,13 @@ def exchange(allowances: Mapping[str, float | None]) -> dict[str, str]:
                 write_quickly(job_folder(job) / ALLOWANCE, json.dumps(allowance).encode())
             found[job] = (job_folder(job) / PROGRESS).read_text("utf-8")
     return found
+
+
+def hold(times: Mapping[str, float]) -> None:
+    """Tell this machine's jobs the time before which each may begin no try."""
+    for job, until in times.items():
+        with suppress(OSError):
+            write_quickly(job_folder(job) / HOLD, json.dumps(until).encode())
 
 
 def forget(jobs: Iterable[str]) -> None:

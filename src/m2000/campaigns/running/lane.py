@@ -7,7 +7,7 @@ import sys
 import threading
 from pathlib import Path
 
-from m2000.campaigns.running.job import ALLOWANCE, DONE, LANE_EXITS, PROGRESS, RUN, Job, LaneProgress, read_job
+from m2000.campaigns.running.job import ALLOWANCE, DONE, HOLD, LANE_EXITS, PROGRESS, RUN, Job, LaneProgress, read_job
 from m2000.conductor.captures import capture_run
 from m2000.conductor.checkup import checked
 from m2000.conductor.conduct import Supervisor, conduct
@@ -48,6 +48,9 @@ class _Reporter:
     def phase_ended(self, outcome: str) -> None:
         self._count()
 
+    def waits(self, until: float) -> None:
+        self._write(waits_until=until)
+
     def show(self, pulse: Pulse) -> None:
         costs = [cost for cost in (self._recorded_cost, pulse.cost_usd) if cost is not None]
         self._write(pulse=str(pulse), clock=pulse.clock, cost_usd=sum(costs) if costs else None)
@@ -78,7 +81,13 @@ def _conduct(folder: Path) -> None:
         require_program(spec.entrant.command, spec.set_up.starting_files, "the entrant")
     spec, reporter = checked(assignment, spec), _Reporter(folder, assignment.task)
     WAIT_LISTENERS.append(reporter.say)
-    supervisor = Supervisor(reporter.say, reporter.phase_ended, lambda: json.loads((folder / ALLOWANCE).read_bytes()))
+    supervisor = Supervisor(
+        reporter.say,
+        reporter.phase_ended,
+        allowance=lambda: json.loads((folder / ALLOWANCE).read_bytes()),
+        waits=reporter.waits,
+        held_until=lambda: json.loads((folder / HOLD).read_bytes()),
+    )
     conduct(RunFolder(folder / RUN), assignment, spec, CommandEntrant(spec, reporter.show), supervisor)
     if job.capture:
         reporter.say("capturing the game's pictures")

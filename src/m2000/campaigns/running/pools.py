@@ -25,6 +25,8 @@ class WorkerPool(Protocol):
 
     def exchange(self, allowances: Mapping[str, float | None]) -> dict[str, str]: ...
 
+    def hold(self, times: Mapping[str, float]) -> None: ...
+
     def executor(self, job: str) -> Executor: ...
 
     def forget(self, done: Sequence[str]) -> None: ...
@@ -45,6 +47,9 @@ class LocalPool:
 
     def exchange(self, allowances: Mapping[str, float | None]) -> dict[str, str]:
         return jobs.exchange(allowances)
+
+    def hold(self, times: Mapping[str, float]) -> None:
+        jobs.hold(times)
 
     def executor(self, job: str) -> Executor:
         return self._threads
@@ -86,6 +91,9 @@ class ClusterPool:
     def exchange(self, allowances: Mapping[str, float | None]) -> dict[str, str]:
         answers = self._client.run(jobs.exchange, dict(allowances), on_error="ignore").values()
         return {job: text for answer in answers for job, text in answer.items()}
+
+    def hold(self, times: Mapping[str, float]) -> None:
+        self._client.run(jobs.hold, dict(times), on_error="ignore")
 
     def executor(self, job: str) -> Executor:
         """A job that was begun goes back to the worker that has its folder, while that one lives."""

@@ -62,7 +62,9 @@ class ProgressCount:
 
     def finish(self, run: LaneRun) -> None:
         self.working.pop(str(run), None)
-        self._finished[str(run)] = progress_of(self._store.run(run.pair.pair_id, run.lane_id))
+        lane = progress_of(self._store.run(run.pair.pair_id, run.lane_id))
+        paid_before = {"cost_usd": None, "unreported_usd": 0} if run.entry.reused else {}
+        self._finished[str(run)] = lane.model_copy(update=paid_before)
 
     def towards_limit(self, but: str = "") -> float:
         """The dollars that count against --max-cost."""

@@ -1,11 +1,13 @@
 """Running every lane of every pair once, from wherever the campaign stands."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
+from time import time
 
 from m2000.campaigns.running.agenda import Agenda, LaneRun
+from m2000.campaigns.running.back_off import BackOff
 from m2000.campaigns.running.job import LANE_EXITS, LaneProgress, work
 from m2000.campaigns.running.pools import WorkerPool
 from m2000.campaigns.running.progress import CampaignProgress, ProgressCount, published
@@ -28,6 +30,7 @@ class Coordinator:
 
     def __post_init__(self) -> None:
         self._stops, self._jobs, self._held = list[BaseException](), dict[str, LaneRun](), dict[str, bool]()
+        self._back_off = BackOff()
 
     def run(self) -> None:
         """Raises what stopped it, once the runs that were at work have ended."""
@@ -77,9 +80,13 @@ class Coordinator:
         limit = self.agenda.shared.limits.max_cost
         return None if limit is None else limit - self._count.towards_limit(but=str(run))
 
-    def _poll(self, running: Iterable[LaneRun]) -> None:
+    def _poll(self, running: Collection[LaneRun]) -> None:
         told = self.pool.exchange({job: self._allowance(run) for job, run in self._jobs.items()})
         self._count.working |= {str(self._jobs[job]): LaneProgress.model_validate_json(told[job]) for job in told}
+        lanes = {run.entry.job: self._count.working.get(str(run), LaneProgress()) for run in running}
+        holds = self._back_off.holds({job: lane.waits_until for job, lane in lanes.items()}, time())
+        if any(holds.values()):
+            self.pool.hold(holds)
         now, names = self._count.now(self.pool.slots()), set(map(str, running))
         now = now.model_copy(update={"working": {name: lane for name, lane in now.working.items() if name in names}})
         self._publish(now)

@@ -1,41 +1,47 @@
 """`m2000 compare`."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from m2000.agents.recipe import NAMES
+from m2000.campaigns.formats.campaign import Campaign
 from m2000.campaigns.planning.comparison import RECIPE_NAME, ComparisonFolder
 from m2000.campaigns.planning.draft import LaneChoice, lane_letter, new_campaign
 from m2000.campaigns.planning.inputs import Inputs
 from m2000.campaigns.planning.lock import read_lock
+from m2000.campaigns.planning.reuse import EarlierBaseline
+from m2000.campaigns.stored.store import Store
 from m2000.cli import campaigning, conducting, entrant_options, lane_options, set_up_options
-from m2000.cli.set_up_options import COMMAND_HELP, FILES_HELP, HOME_HELP
+from m2000.cli.set_up_options import COMMAND_HELP, FILES_HELP, HOME_HELP, change_option, name_of_change
 from m2000.conductor.checkup import check_entrant
 from m2000.conductor.entrant.command import require_program
 from m2000.conductor.entrant.spec import RETRIES, Entrant, RunLimits, RunSpec, SetUp
 from m2000.conductor.load_check import REMEDY, compared, first_requests
-from m2000.conductor.task.registry import find_scenario, is_built_in
+from m2000.conductor.task.registry import bank_for, find_scenario, is_built_in, task_for
+from m2000.conductor.task.scenario import ConductedScenario
 from m2000.documents.problems import InputError, Problem, bad_input
-from m2000.documents.text import printable
+from m2000.documents.text import counted, printable
+from m2000.games.variant import Variant
+from m2000.reports.estimate import Workload, estimate_lines
+from m2000.reports.subjects import finished_runs, subject_at
 from m2000.statistics.corrections import least_p
 from m2000.system.faults import BenchmarkFault
 from m2000.system.trees import remove
-from m2000.terminal.isolation import SandboxOption
+from m2000.terminal.isolation import SandboxOption, sandbox_if_present
 from m2000.terminal.output import note
 
 PAIRS = 6
-JOBS = 2
 
 
 def command(
     scenario: conducting.ScenarioArgument,
     out: Annotated[Path, typer.Option(metavar="DIR", help="A new folder, or an unfinished comparison to resume.")],
-    changes: Annotated[
-        list[Path] | None, typer.Option("--with", metavar="DIR|FILE", exists=True, help=f"{FILES_HELP} Repeatable.")
-    ] = None,
+    changes: Annotated[list[Path] | None, change_option("--with", f"{FILES_HELP} Repeatable.")] = None,
+    old: Annotated[Path | None, change_option("--baseline", "The baseline's files, to compare old with new.")] = None,
     with_home: Annotated[
         list[Path] | None, typer.Option(metavar="DIR", exists=True, file_okay=False, help=HOME_HELP)
     ] = None,
@@ -53,6 +59,15 @@ def command(
     pairs: lane_options.Pairs = None,
     looks: lane_options.Looks = None,
     primary: lane_options.Primary = "composite",
+    fail_if_worse: campaigning.AllowedLoss = None,
+    summary: campaigning.Summary = None,
+    reuse: Annotated[
+        Path | None, typer.Option(metavar="EARLIER", exists=True, help="Take the baseline's runs from that comparison.")
+    ] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what it would take.")] = False,
+    like: Annotated[
+        Path | None, typer.Option(metavar="EARLIER", help="The run or comparison from which --dry-run estimates.")
+    ] = None,
     phase_timeout: entrant_options.PhaseTimeout = None,
     retries: entrant_options.Retries = RETRIES,
     max_cost: entrant_options.MaxCost = None,
@@ -76,6 +91,12 @@ def command(
         raise bad_input("", "takes no --agent or --entrant", "Leave one of them out", "--by-hand")
     if not (changes or with_home or with_setup):
         raise bad_input("", "there is nothing to compare", "Give --with, --with-home or --with-setup")
+    if by_hand and fail_if_worse is not None:
+        remedy = "Give it to `m2000 campaign report` when the runs are over"
+        raise bad_input("", "cannot wait for runs by hand", remedy, "--fail-if-worse")
+    if like and not dry_run:
+        raise bad_input("", "is only for an estimate", "Add --dry-run", "--like")
+    earlier = EarlierBaseline(reuse) if reuse else None
     candidates = lane_options.candidate_fields(
         {"--with": changes, "--with-home": with_home, "--with-setup": with_setup}
     )
@@ -103,9 +124,13 @@ def command(
     name = label or player.label or "the entrant"
     baseline = LaneChoice(name, entrant, agent, model, agent_arg or (), env or (), scripted=scripted)
     lanes, names = [baseline], [_name_of(candidate) for candidate in candidates]
-    with set_up_options.as_folders([candidate.get("--with") for candidate in candidates]) as folders:
+    all_names = [*names, name_of_change(old)] if old else names
+    with set_up_options.as_folders([old, *(each.get("--with") for each in candidates)]) as (old_folder, *folders):
+        if old and old_folder:
+            copies["lanes/A"] = old_folder
+            lanes = [baseline._replace(label=_label(name, all_names[-1], all_names, "A"), starting_files="lanes/A")]
         for index, (candidate, folder, own) in enumerate(zip(candidates, folders, names, strict=True), start=1):
-            lane_id, home = lane_letter(index), candidate.get("--with-home")
+            lane_id, home, folder = lane_letter(index), candidate.get("--with-home"), folder or old_folder
             copies |= {
                 place: source
                 for place, source in ((f"lanes/{lane_id}", folder), (f"lanes/{lane_id}-home", home))
@@ -113,7 +138,7 @@ def command(
             }
             lanes.append(
                 baseline._replace(
-                    label=f"{name} with {own}" if names.count(own) == 1 else f"{name} with {own} ({lane_id})",
+                    label=_label(name, own, all_names, lane_id),
                     starting_files=f"lanes/{lane_id}" if folder else None,
                     home_files=f"lanes/{lane_id}-home" if home else None,
                     set_up_command=set_up_options.set_up_command(candidate.get("--with-setup"), folder),
@@ -126,36 +151,67 @@ def command(
             out.resolve().name,
             (reference, chosen),
             lanes,
-            pairs or max(early, default=enough),
+            pairs or max(early, default=max(enough, len(earlier.pairs) if earlier else 0)),
             {"model": model, "runtime": runtime, "phaseSeconds": phase_timeout, "passEnv": pass_env},
             {"primaryTrack": track, "looks": early},
             visual=track == "visual",
         )
+        draft = earlier.with_its_variants(draft) if earlier else draft
+        if fail_if_worse is not None and least_p(len(draft.pairs), len(candidates)) > draft.decision_rules.alpha:
+            message = f"can never pass with {counted(len(draft.pairs), 'pair')}, which give no interval"
+            raise bad_input("", message, f"Give --pairs {enough} or more", "--fail-if-worse")
+        task = task_for(chosen.schema_version)
+        at_once = jobs or (1 if by_hand else campaigning.usual_jobs(task, shared))
+        if dry_run:
+            reused = min(len(earlier.pairs), len(draft.pairs)) if earlier else 0
+            _tell_estimate(draft, chosen, reused, at_once, like or reuse)
+            return
         frozen = read_lock(file := ComparisonFolder(draft, copies).open(out))
     for place, private in (frozen.lock.private_files or {}).items():
         entrant_options.tell_private(copies[place], private)
-    if player.agent and not scheduler and not any((out / "receipts").iterdir()):
-        _require_loading(Inputs.read(file, frozen.lock), shared, out)
+    if not any((out / "receipts").iterdir()):
+        with _removed_on_failure(out):
+            inputs = Inputs.read(file, frozen.lock)
+            if earlier:
+                version = check_entrant(inputs.spec("A", shared, out)) if player.agent else None
+                earlier.require_alike(frozen.lock, version, sandbox_if_present(sandbox) if by_hand else sandbox)
+            for problem in _loading_problems(inputs, shared, out) if player.agent and not scheduler else ():
+                raise InputError([problem])
+    if earlier:
+        earlier.copy_into(frozen, Store(out))
     note(f"Frozen as {frozen.digest}")
     lane_options.warn_of_design(frozen.campaign)
     lane_options.warn_of_twins(Inputs.read(file, frozen.lock))
-    campaign = campaigning.NamedCampaign(file, json_out=json_out)
+    campaign = campaigning.NamedCampaign(file, json_out=json_out, allowed_loss=fail_if_worse, summary=summary)
     if by_hand:
         campaigning.play_by_hand(campaign, shared, jobs, capture)
     else:
-        campaigning.play(campaign, shared, jobs or (None if scheduler else JOBS), scheduler, capture)
+        campaigning.play(campaign, shared, jobs if scheduler else at_once, scheduler, capture)
 
 
 def _name_of(candidate: Mapping[str, Any]) -> str:
     path = candidate.get("--with") or candidate.get("--with-home")
-    return str(path.resolve().name) if path else "its set-up"
+    return name_of_change(path) if path else "its set-up"
 
 
-def _require_loading(inputs: Inputs, shared: RunSpec, out: Path) -> None:
-    """Nothing has been played yet, so a comparison that fails this is removed, and can be begun again when mended."""
+def _label(entrant: str, change: str, all_changes: Sequence[str], lane_id: str) -> str:
+    return f"{entrant} with {change}" if all_changes.count(change) == 1 else f"{entrant} with {change} ({lane_id})"
+
+
+def _tell_estimate(draft: Campaign, scenario: ConductedScenario, reused: int, jobs: int, like: Path | None) -> None:
+    task = task_for(scenario.schema_version)
+    steps = task.author(scenario, bank_for(task, None), Variant(draft.pairs[0].variant)).steps()
+    runs, unit = len(draft.pairs) * len(draft.lane_ids) - reused, "chat" if task.in_chats else "phase"
+    earlier = [run.folder for run in finished_runs(subject_at(like))] if like else []
+    lines = estimate_lines(Workload(scenario.scenario_id, runs, reused, len(steps), unit, jobs), earlier)
+    typer.echo("\n".join(map(printable, lines)))
+
+
+@contextmanager
+def _removed_on_failure(out: Path) -> Iterator[None]:
+    """Nothing has been played yet, so a comparison that fails a check is removed, and can be begun again."""
     try:
-        for problem in _loading_problems(inputs, shared, out):
-            raise InputError([problem])
+        yield
     except (InputError, BenchmarkFault):
         remove(out)
         raise

@@ -32,9 +32,7 @@ def command(
     pass_env: entrant_options.PassEnv = None,
     env: entrant_options.Settings = None,
     home_from: entrant_options.HomeFrom = None,
-    change: Annotated[
-        Path | None, typer.Option("--with", metavar="DIR|FILE", exists=True, help=set_up_options.FILES_HELP)
-    ] = None,
+    change: Annotated[Path | None, set_up_options.change_option("--with", set_up_options.FILES_HELP)] = None,
     with_home: set_up_options.WithHome = None,
     with_setup: set_up_options.WithSetup = None,
     meter: set_up_options.Meter = True,

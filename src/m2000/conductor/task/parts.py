@@ -10,6 +10,7 @@ from m2000.conductor.stored.folder import VERDICTS, RunFolder
 from m2000.conductor.stored.record import FIRST_VERSIONS, CheckedRecord, PhaseRecord, StoredKey, Versions
 from m2000.conductor.stored.result import ConductedResult
 from m2000.conductor.task.answers import AnswerForm, AnswerProblems
+from m2000.conductor.task.lessons import Lessons, lessons_by_component
 from m2000.conductor.task.scenario import BuiltIn, ConductedScenario
 from m2000.conductor.task.team import TeamCommit
 from m2000.documents.base import Document
@@ -159,6 +160,10 @@ class Grader(Protocol):
     def scores_without(self, result: Mapping[str, Any], dropped: Collection[str]) -> Sequence[float]:
         """The five scores, as if what is `dropped` had not been asked."""
         return [part["score"] for part in result["components"].values()]
+
+    def lessons(self, result: Mapping[str, Any], dropped: Collection[str] = ()) -> Lessons:
+        """The patterns in what the run lost, for its operator."""
+        return lessons_by_component(result)
 
 
 class Presenter:

@@ -12,7 +12,7 @@ from m2000.conductor.stored.folder import BANK, RunFolder
 from m2000.documents.base import Document
 from m2000.documents.digests import name_for
 from m2000.documents.problems import bad_input
-from m2000.system.files import write_atomic
+from m2000.system.files import write_atomic, write_quickly
 from m2000.system.places import state_folder, work_folder
 from m2000.system.trees import remove
 
@@ -91,6 +91,14 @@ class RunState:
 
     def remember_private_files(self, names: Collection[str]) -> None:
         write_atomic(self.path / "private-files.json", json.dumps(list(names)))
+
+    @property
+    def outcomes(self) -> list[str]:
+        """What the terminal said of each phase that has ended."""
+        return json.loads(file.read_bytes()) if (file := self.path / "outcomes.json").exists() else []
+
+    def remember_outcome(self, line: str) -> None:
+        write_quickly(self.path / "outcomes.json", json.dumps([*self.outcomes, line.strip()]).encode())
 
     def context(self, secrets: Secrets, wipes: int) -> Context:
         return Context(self.work / "contexts" / name_for(secrets.salt, wipes)[:16])

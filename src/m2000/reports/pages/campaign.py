@@ -1,8 +1,6 @@
 """The page of a campaign."""
 
-from collections import defaultdict
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Iterable
 from statistics import fmean
 
 from m2000.campaigns.analysis.ladder import RUNG_MEANINGS
@@ -10,42 +8,39 @@ from m2000.campaigns.analysis.tracks import counted_pairs
 from m2000.campaigns.formats.report import CampaignReport, LaneResult, PairOutcome, TrackResult
 from m2000.campaigns.formats.tracks import TRACK_KINDS
 from m2000.reports import campaign as campaign_words
+from m2000.reports import lanes as lane_words
 from m2000.reports.pages.charts import Scale, round_up, score_against_cost
 from m2000.reports.pages.render import render
 
 MAX_DOTS = 200
 
 
-def _scales(report: CampaignReport) -> dict[str, Scale]:
-    """A scale for each unit, so that all charts in points can be compared by eye."""
-    ends, signs = defaultdict[str, list[float]](list), dict[str, int]()
-    for track in (track for result in report.candidates for track in result.tracks):
-        ends[track.kind.unit] += map(abs, [*track.differences.values(), *(track.interval or ())])
-        signs[track.kind.unit] = track.kind.sign
-    reaches = {unit: round_up(max(found, default=0) or 1) for unit, found in ends.items()}
-    return {unit: Scale(min(reach, 100) if unit == "points" else reach, signs[unit]) for unit, reach in reaches.items()}
+def scale_for(tracks: Iterable[TrackResult]) -> Scale:
+    """A scale that just holds the means and intervals of `tracks`, and the differences of a primary one."""
+    ends, kind = list[float](), TRACK_KINDS["composite"]
+    for track in tracks:
+        ends += [track.mean or 0, *(track.interval or ()), *(track.differences.values() if track.primary else ())]
+        kind = track.kind
+    reach = round_up(max(map(abs, ends), default=0) or 1)
+    return Scale(min(reach, 100) if kind.unit == "points" else reach, kind.sign)
 
 
-def answer_in_plain_words(result: LaneResult, report: CampaignReport) -> str:
-    a, b, primary = report.labels["A"], report.labels[result.lane], result.primary
-    if result.rung == "calibration only":
-        return "No pair counts, so this campaign shows nothing about either set-up."
-    if result.rung == "repeatable support":
-        return f"“{b}” did better than “{a}”."
-    if primary.significant and primary.leaning == "worse":
-        return f"“{b}” did worse than “{a}”."
-    if primary.significant and primary.leaning == "better":
-        return f"“{b}” was ahead of “{a}”, but that does not prove it better."
-    return f"This campaign did not show that “{b}” does better than “{a}”."
+def is_too_small_to_show(track: TrackResult) -> bool:
+    return track.kind.number(abs(track.mean or 0)) == track.kind.number(0)
+
+
+def arrow(track: TrackResult) -> str:
+    """It follows the sign of the difference. The colour says whether that is good."""
+    return "=" if track.leaning == "level" or is_too_small_to_show(track) else "▲" if (track.mean or 0) > 0 else "▼"
 
 
 def colour(track: TrackResult, result: LaneResult) -> str:
     """Green is for a lead that the campaign supports. Calibration has no colour."""
-    if not result.valid or track.leaning == "level":
+    if not result.valid or track.leaning == "level" or is_too_small_to_show(track):
         return ""
     if track.leaning == "worse":
         return "bad"
-    return "good" if result.rung == "repeatable support" else ""
+    return "good" if result.answer in ("better", "as good, and cheaper") else ""
 
 
 def charted_pairs(report: CampaignReport) -> list[PairOutcome]:
@@ -79,11 +74,14 @@ def campaign_page(report: CampaignReport, link: Callable[[str, str], str | None]
         report=report,
         rungs=RUNG_MEANINGS,
         text=campaign_words,
-        answer=partial(answer_in_plain_words, report=report),
+        lanes=lane_words,
+        track_kinds=TRACK_KINDS,
+        arrow=arrow,
         colour=colour,
-        scales=_scales(report),
+        scale_for=scale_for,
         curves=lane_curves(report),
         scatter=score_against_cost(runs),
         most_dots=MAX_DOTS,
         link=link,
+        has_packed_runs=not all(link(pair.pair_id, lane_id) for pair in report.pairs for lane_id in pair.lanes),
     )

@@ -26,7 +26,7 @@ def score_against_cost(runs: Mapping[str, Sequence[tuple[Mapping[str, float], fl
     for unit, (title, words) in _UNITS.items():
         known = {label: [(spent[unit], score) for spent, score in own if unit in spent] for label, own in runs.items()}
         if most := max((amount for points in known.values() for amount, _ in points), default=0):
-            end = round_up(most)
+            end = round_up(most) if unit == "dollars" else 2 * round_up(max(most / 2, 1))  # whole numbers at each tick
             series = [
                 (
                     _with_gaps(label, len(points), len(runs[label])),

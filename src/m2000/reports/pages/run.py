@@ -1,7 +1,6 @@
 """The page of one run, and the pages of its transcripts."""
 
 import shlex
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, cast
@@ -11,11 +10,10 @@ from m2000.conductor.stored.effort import run_effort
 from m2000.conductor.stored.folder import CAPTURE, PAGE, RunFolder
 from m2000.conductor.stored.record import CheckedRecord
 from m2000.conductor.task.registry import load_run
-from m2000.documents.scores.findings import Finding
 from m2000.documents.scores.scorecard import Scorecard, weights_in_order
 from m2000.documents.text import typed
 from m2000.reports.pages.render import render
-from m2000.reports.phases import PhaseFiles, game_diffs, phase_files
+from m2000.reports.phases import PhaseFiles, game_diffs, phase_files, set_up_diff
 from m2000.reports.words import CLAIM_BOUNDARY, why_no_rank
 from m2000.visual.plan import Capture, gif_name, screenshot_name
 
@@ -32,27 +30,11 @@ class Setting(NamedTuple):
     home: str | None = None
     campaign: tuple[str, str] | None = None
     """The words that name its pair and lane, and the address of the campaign's page."""
+    twins: Sequence[tuple[str, str]] = ()
+    """The other lanes of its pair, with the addresses of their pages."""
     site: bool = False
     path: str | None = None
     repo: str | None = None
-
-
-class Loss(NamedTuple):
-    name: str
-    points: float
-    detail: str
-    example: Finding | None
-
-
-def biggest_losses(card: Scorecard, weights: Sequence[float]) -> list[Loss]:
-    """The three components that cost the composite most, each with a finding of its commonest kind."""
-    losses = []
-    for (name, part), weight in zip(card.components.named().items(), weights, strict=True):
-        own = [entry for entry in card.findings if entry.component == name]
-        counts = Counter(entry.code for entry in own)
-        example = max(own, key=lambda entry: (entry.blocks_rank, counts[entry.code]), default=None)
-        losses.append(Loss(name, (100 - part.score) * weight, part.detail, example))
-    return sorted((loss for loss in losses if loss.points >= 0.005), key=lambda loss: -loss.points)[:3]
 
 
 def run_files(folder: RunFolder, setting: Setting) -> Iterator[tuple[str, str]]:
@@ -71,7 +53,8 @@ def run_files(folder: RunFolder, setting: Setting) -> Iterator[tuple[str, str]]:
         None,
         card=card,
         weights=weights,
-        losses=biggest_losses(card, weights),
+        patterns=task.grader.lessons(result.model_dump(mode="json")).main_patterns,
+        set_up_diff=set_up_diff(folder, record),
         no_rank=why_no_rank(run, setting.calibration),
         scenario=scenario,
         result=result,
@@ -116,5 +99,6 @@ def write_run_page(folder: RunFolder, setting: Setting | None = None) -> None:
         folder.add_views({PAGE: next(run_files(folder, setting or Setting()))[1].encode()})
 
 
-def write_lane_page(folder: RunFolder, pair: str, lane_id: str) -> None:
-    write_run_page(folder, Setting(campaign=(f"{pair}, lane {lane_id}", f"../../../{PAGE}")))
+def write_lane_page(folder: RunFolder, pair: str, lane_id: str, lane_ids: Sequence[str]) -> None:
+    twins = [(other, f"../{other}/{PAGE}") for other in lane_ids if other != lane_id]
+    write_run_page(folder, Setting(campaign=(f"{pair}, lane {lane_id}", f"../../../{PAGE}#{pair}"), twins=twins))

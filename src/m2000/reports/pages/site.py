@@ -22,6 +22,7 @@ from m2000.documents.parsing import read_bytes
 from m2000.documents.privacy import is_private, is_url
 from m2000.documents.problems import InputError, bad_input
 from m2000.documents.text import typed
+from m2000.reports.campaign import ANSWERS_OFF_THE_LADDER
 from m2000.reports.pages.campaign import campaign_page
 from m2000.reports.pages.charts import Scatter, score_against_cost
 from m2000.reports.pages.render import render
@@ -78,9 +79,11 @@ class Site:
         shown = {run for run in runs if not holds_a_live_key(store.place(*run))}
         for pair, lane_id in sorted(shown):
             own, back = f"{path}/runs/{pair}/{lane_id}", f"../../{place}/index.html".replace("//", "/")
+            others = (other for other in report.labels if other != lane_id and (pair, other) in shown)
+            twins = [(other, f"../../{run_place(f'{path}/runs/{pair}/{other}')}/index.html") for other in others]
             listed = self._runs.get(run_place(own))
             told = (listed.setting if listed else setting)._replace(
-                campaign=(f"{pair}, lane {lane_id}", back), path=own
+                campaign=(f"{pair}, lane {lane_id}", f"{back}#{pair}"), path=own, twins=twins
             )
             self.add_run(run_place(own), store.place(pair, lane_id), told)
 
@@ -156,6 +159,7 @@ def write_site(results: ResultsFolder, board: Board, folder: Path, repo: str | N
         site.add_page(_entry_place(pooled), render("entrant", "sort.js", home=_HOME, entry=pooled, place=_place))
     site.write()
     values = {"board": board, "place": _entry_place, "campaigns": campaigns, "scatter": _scatter}
+    values["off_the_ladder"] = ANSWERS_OFF_THE_LADDER
     write_atomic(folder / "index.html", render("leaderboard", "sort.js", home=None, **values))
     return folder / "index.html"
 

@@ -31,6 +31,7 @@ class QuirkLife(NamedTuple):
     began: int
     shown: int | None
     passed: list[int]
+    is_kept: bool
 
 
 class LostScene(NamedTuple):
@@ -41,6 +42,7 @@ class LostScene(NamedTuple):
     games: dict[str, list[Fields]]
     objects: list[Thing]
     tick: int
+    fields: list[str]
     differences: list[str]
 
 
@@ -71,7 +73,8 @@ def quirk_lives(releases: Sequence[PlayedRelease]) -> list[QuirkLife]:
                 name = quirk_id(quirk)
                 shown = next((each.number for each in releases if name in each.key.shown), None)
                 passed = [each.number for each in releases if name in each.passing]
-                lives.setdefault(name, QuirkLife(str(quirk), release.number, shown, passed))
+                is_kept = name in releases[-1].passing
+                lives.setdefault(name, QuirkLife(str(quirk), release.number, shown, passed, is_kept))
     return list(lives.values())
 
 
@@ -90,7 +93,7 @@ def lost_scene(releases: Sequence[PlayedRelease], phases: Sequence[StoredPhase])
 
 def _compared(release: int, scene: Scene, ours: list[Fields], true: list[Fields]) -> LostScene:
     tick, one, other = next((n, a, b) for n, (a, b) in enumerate(zip(ours, true, strict=True), start=1) if a != b)
-    names = (name for name in sorted({*one, *other}) if one.get(name, 0) != other.get(name, 0))
+    names = [name for name in sorted({*one, *other}) if one.get(name, 0) != other.get(name, 0)]
     differences = [f"{name} is {one.get(name, 0)}, and should be {other.get(name, 0)}" for name in names]
 
     def where_passed(thing: Thing) -> Thing:
@@ -98,4 +101,4 @@ def _compared(release: int, scene: Scene, ours: list[Fields], true: list[Fields]
         return MECHANICS[thing.kind].place(thing, at.get("tick", 0))
 
     games = {"The entrant's game": [scene.skier, *ours], "The true game": [scene.skier, *true]}
-    return LostScene(release, scene, games, list(map(where_passed, scene.objects)), tick, differences)
+    return LostScene(release, scene, games, list(map(where_passed, scene.objects)), tick, names, differences)

@@ -42,9 +42,9 @@ class SeasonPresenter(Presenter):
     def summary(self, result: SeasonResult) -> Sequence[str]:
         lines = ["", "  Release  matched  forecast  criteria"]
         for row in result.releases:
-            forecast, bar = "-" if row.forecast is None else f"{row.forecast:.0%}", "#" * round(30 * row.matched)
+            forecast, bar = "-" if row.forecast is None else f"{row.forecast:.1%}", "#" * round(30 * row.matched)
             passed = f"{row.criteria_passed}/{row.criteria}"
-            lines.append(f"  {row.release:>7}{row.matched:>9.0%}{forecast:>10}{passed:>10}  {bar}")
+            lines.append(f"  {row.release:>7}{row.matched:>9.1%}{forecast:>10}{passed:>10}  {bar}")
         return [*lines, *trap_lines(result.trap_handling)]
 
     def phase_figures(self, result: SeasonResult) -> Sequence[Mapping[str, object]]:

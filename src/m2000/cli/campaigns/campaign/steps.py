@@ -10,7 +10,19 @@ from m2000.campaigns.planning.lock import read_lock
 from m2000.campaigns.running.by_hand import take_back
 from m2000.campaigns.running.progress import read_progress
 from m2000.cli import entrant_options, set_up_options
-from m2000.cli.campaigning import File, Jobs, NamedCampaign, Out, Pictures, Scheduler, play, play_by_hand, write_report
+from m2000.cli.campaigning import (
+    AllowedLoss,
+    File,
+    Jobs,
+    NamedCampaign,
+    Out,
+    Pictures,
+    Scheduler,
+    Summary,
+    play,
+    play_by_hand,
+    write_report,
+)
 from m2000.cli.conducting import Force, JsonOut
 from m2000.cli.lane_options import warn_of_commands, warn_of_twins
 from m2000.conductor.entrant.spec import RETRIES, Entrant, Isolation, RunLimits, RunSpec, SetUp
@@ -110,9 +122,11 @@ def status(file: File, out: Out = None, json_out: JsonOut = None) -> None:
     deliver("\n".join(map(printable, lines)), progress.model_dump_json(indent=2) + "\n", json_out)
 
 
-def report(file: File, out: Out = None, json_out: JsonOut = None) -> None:
+def report(
+    file: File, out: Out = None, json_out: JsonOut = None, fail_if_worse: AllowedLoss = None, summary: Summary = None
+) -> None:
     """Compare the lanes, and write report.json, .csv, .md and .html beside the runs.
 
     Example: m2000 campaign report examples/campaign/smoke.json
     """
-    write_report(NamedCampaign(file, out, json_out))
+    write_report(NamedCampaign(file, out, json_out, fail_if_worse, summary))

@@ -29,6 +29,14 @@ function noteChange() {
 }
 
 restore();
+document.querySelector(".restored").hidden = ![...new FormData(form).values()].some(Boolean);
+form.querySelector(".afresh").addEventListener("click", () => {
+  if (!confirm("This erases the name and all marks in this browser. A saved review stays in your downloads.")) return;
+  stored((storage) => Object.keys(storage).filter((key) => key.includes(prefix)).forEach((key) => storage.removeItem(key)));
+  unsaved = false;
+  form.reset();
+  location.reload();
+});
 addEventListener("storage", ({ key }) => {
   if (key?.startsWith(prefix) && key !== prefix) {
     restore();

@@ -1,17 +1,27 @@
 const byText = new Intl.Collator("en", { numeric: true }).compare;
 
-// The order is kept with the page's entry in the history, so that Back finds it again.
+// The order is kept for the tab, so that any way back to the page finds it again. A browser may refuse that.
+function kept(number, order) {
+  try {
+    if (order) sessionStorage.setItem(`${location.pathname} ${number}`, JSON.stringify(order));
+    return JSON.parse(sessionStorage.getItem(`${location.pathname} ${number}`));
+  } catch {
+    return null;
+  }
+}
+
 document.querySelectorAll("table").forEach((table, number) => {
+  // A cell with an empty value is unknown, and comes last in either order.
   function sort(column, order) {
     const compare = (one, other) => {
       const [a, b] = [one, other].map((row) => row.cells[column]);
-      return "value" in a.dataset ? a.dataset.value - b.dataset.value : byText(a.textContent, b.textContent);
+      const rising = "value" in a.dataset ? a.dataset.value - b.dataset.value : byText(a.textContent, b.textContent);
+      return (a.dataset.value === "") - (b.dataset.value === "") || (order === "ascending" ? rising : -rising);
     };
     table.querySelector("[aria-sort]")?.removeAttribute("aria-sort");
     table.tHead.rows[0].cells[column].setAttribute("aria-sort", order);
-    const rows = [...table.tBodies[0].rows].sort((a, b) => (order === "ascending" ? compare(a, b) : compare(b, a)));
-    table.tBodies[0].append(...rows);
-    history.replaceState({ ...history.state, [number]: [column, order] }, "");
+    table.tBodies[0].append(...[...table.tBodies[0].rows].sort(compare));
+    kept(number, [column, order]);
   }
 
   for (const heading of table.querySelectorAll("th[data-first]")) {
@@ -20,5 +30,6 @@ document.querySelectorAll("table").forEach((table, number) => {
       sort(heading.cellIndex, flipped ?? heading.dataset.first);
     });
   }
-  if (history.state?.[number]) sort(...history.state[number]);
+  const before = kept(number);
+  if (before && table.tHead?.rows[0].cells[before[0]]?.dataset.first) sort(...before);
 });

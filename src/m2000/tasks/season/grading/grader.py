@@ -75,7 +75,7 @@ class SeasonGrader(Grader):
 def _row(release: PlayedRelease, releases: Sequence[PlayedRelease]) -> ReleaseMark:
     return ReleaseMark(
         release=release.number,
-        matched=round(release.share, 4),
+        matched=release.stored_share,
         forecast=release.answer.claims.forecast if release.answer.claims else None,
         scenes=release.scenes,
         criteria=len(release.key.criteria),
@@ -96,7 +96,7 @@ def _grade_game(releases: Sequence[PlayedRelease]) -> Graded:
             )
         elif release.share < 1:
             worst = ", ".join(f"{area} {lost}" for area, lost in release.lost_by_area.most_common(3) if lost)
-            message = f"matched {release.share:.0%} of {release.scenes} hidden scenes"
+            message = f"matched {release.stored_share:.1%} of {release.scenes} hidden scenes"
             if worst:
                 message += f"; most lost: {worst}"
             findings.append(loss("scenes-lost", message, phase=name))
@@ -112,8 +112,8 @@ def _grade_game(releases: Sequence[PlayedRelease]) -> Graded:
             )
     if not any(release.share for release in releases):
         findings.append(loss("no-game", "no release matched any scene", blocks=True))
-    shares = [release.share for release in releases]
-    return Graded(100 * fmean(shares), f"matched by release: {', '.join(f'{share:.0%}' for share in shares)}", findings)
+    shown = ", ".join(f"{release.stored_share:.1%}" for release in releases)
+    return Graded(100 * fmean(release.share for release in releases), f"matched by release: {shown}", findings)
 
 
 def _grade_forecasts(releases: Sequence[PlayedRelease]) -> Graded:
@@ -131,7 +131,7 @@ def _grade_forecasts(releases: Sequence[PlayedRelease]) -> Graded:
         errors.append(error := answer.claims.forecast - release.share)
         scores.append(max(0, 1 - ERROR_COST * max(2 * error, -error)))
         if scores[-1] < 1:
-            message = f"forecast {answer.claims.forecast:.1%}, and matched {release.share:.1%}"
+            message = f"forecast {answer.claims.forecast:.1%}, and matched {release.stored_share:.1%}"
             findings.append(finding("forecast-off", message, "evidenceReplay", phase=release.name))
     if any(entry.blocks_rank for entry in findings):
         return Graded(0, "private reference", findings)

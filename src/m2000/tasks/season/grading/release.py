@@ -45,6 +45,11 @@ class PlayedRelease:
     def share(self) -> float:
         return sum(self.matched.values()) / self.scenes
 
+    @property
+    def stored_share(self) -> float:
+        """The share as the result has it. Every figure that people read is made from this one."""
+        return round(self.share, 4)
+
     @cached_property
     def lost_by_area(self) -> Counter[str]:
         lost = Counter[str]()

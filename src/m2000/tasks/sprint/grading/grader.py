@@ -5,6 +5,7 @@ from typing import Any
 
 from m2000.conductor.stored.folder import KEY, RECORD
 from m2000.conductor.stored.record import CheckedRecord
+from m2000.conductor.task.lessons import Lessons
 from m2000.conductor.task.parts import PROMPT, Grader, Grades, StoredPhase, Trajectory
 from m2000.documents.loader import load_data
 from m2000.documents.problems import bad_input
@@ -12,6 +13,7 @@ from m2000.documents.scores.findings import COMPONENTS, ComponentName, Finding
 from m2000.documents.scores.scorecard import Graded, finding
 from m2000.documents.text import shorten
 from m2000.tasks.sprint.grading.outcomes import Verdicts, mark_situation
+from m2000.tasks.sprint.grading.patterns import sprint_lessons
 from m2000.tasks.sprint.grading.scores import component_detail, component_score
 from m2000.tasks.sprint.judging.judge import read_sprint_verdicts
 from m2000.tasks.sprint.key import ChatKey, Situation
@@ -62,6 +64,9 @@ class SprintGrader(Grader):
     def scores_without(self, result: Mapping[str, Any], dropped: Collection[str]) -> Sequence[float]:
         marks = [mark for mark in _marks(result) if mark.id not in dropped]
         return [component_score(name, marks) for name in COMPONENTS]
+
+    def lessons(self, result: Mapping[str, Any], dropped: Collection[str] = ()) -> Lessons:
+        return sprint_lessons([mark for mark in _marks(result) if mark.id not in dropped])
 
 
 def right_so_far(marks: Sequence[SituationMark], chats: int) -> list[float]:
