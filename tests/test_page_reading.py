@@ -94,7 +94,7 @@ def test_the_way_back_from_a_twin_finds_the_pair_and_the_order(page, costly):
     hint = "(box) => getComputedStyle(box, '::before').display"
     expect(page.locator(".scroll").first).to_be_visible()
     page.wait_for_function(f"() => ({hint})(document.querySelector('.scroll')) === 'block'")
-    page.get_by_role("button", name="Pair").click()
+    page.get_by_role("button", name="Pair").dblclick()
     page.locator("#pair-2 a").first.click()
     page.get_by_role("link", name="Its twin in lane B").click()
     expect(page.get_by_text("pair-2, lane B")).to_be_visible()
@@ -115,7 +115,7 @@ def test_an_unknown_figure_sorts_last_in_either_order(page, costly):
 
 def test_a_packed_runs_figure_downloads_nothing_and_says_how_to_read_it(page, costly, tmp_path):
     copy = costly.moved_to(shutil.copytree(costly.folder, tmp_path / "copy"))
-    assert in_process("pack", copy.out).code == 0
+    assert in_process("pack", *copy.out.glob("runs/*/[AB]")).code == 0
     page.goto((copy.out / "report.html").as_uri())
     assert (page.locator("a[href*='runs/']").count(), "m2000 view FOLDER" in page.inner_text("main")) == (0, True)
 

@@ -102,7 +102,8 @@ def test_runs_of_another_model_or_version_of_the_tool_are_not_reused(tmp_path, m
     assert (done := compare("1.0", "one", "first")).code == 0, done.err
     assert "differs in the model." in compare("1.0", "two", "second", "--reuse", "first").err
     assert "the tool's version (1.0 then, and 1.1 now)" in compare("1.1", "one", "second", "--reuse", "first").err
-    assert compare("1.0", "one", "second", "--reuse", "first").code == 0
+    assert in_process("pack", "first/runs/pair-1/A", "--evidence-only").code == 0
+    assert "1 of 1 pair valid" in compare("1.0", "one", "second", "--reuse", "first").out
 
 
 def test_an_edited_run_is_not_reused(team):

@@ -28,10 +28,9 @@ from m2000.conductor.task.parts import Task
 from m2000.documents.problems import InputError
 from m2000.documents.text import counted, printable, typed
 from m2000.reports.campaign import campaign_csv, campaign_markdown, campaign_summary, campaign_text
-from m2000.reports.pages.campaign import campaign_page
+from m2000.reports.pages.campaign import write_campaign_page
 from m2000.reports.pages.run import write_lane_page
 from m2000.reports.status import chat_lines
-from m2000.system.archives import archive_of
 from m2000.system.files import refuse_to_overwrite, write_atomic
 from m2000.terminal.isolation import sandbox_if_present
 from m2000.terminal.output import STDOUT, deliver, note, status_line
@@ -187,12 +186,9 @@ def write_report(campaign: NamedCampaign, quiet: bool = False) -> None:
     found, points = campaign_report(file, store), campaign.allowed_loss
     gates = {result.lane: gate(found, result, points) for result in found.candidates if points is not None}
     texts = {REPORT: found.to_json(), "report.csv": campaign_csv(found), "report.md": campaign_markdown(found)}
-
-    def link(pair: str, lane_id: str) -> str | None:
-        return None if archive_of(store.place(pair, lane_id)) else f"runs/{pair}/{lane_id}/{PAGE}"
-
-    for name, text in {**texts, PAGE: campaign_page(found, link)}.items():
+    for name, text in texts.items():
         store.files.write(name, text)
+    write_campaign_page(found, store)
     if campaign.summary:
         write_atomic(campaign.summary, campaign_summary(found, gates))
     if not quiet:

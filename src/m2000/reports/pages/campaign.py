@@ -7,10 +7,13 @@ from m2000.campaigns.analysis.ladder import RUNG_MEANINGS
 from m2000.campaigns.analysis.tracks import counted_pairs
 from m2000.campaigns.formats.report import CampaignReport, LaneResult, PairOutcome, TrackResult
 from m2000.campaigns.formats.tracks import TRACK_KINDS
+from m2000.campaigns.stored.store import Store
+from m2000.conductor.stored.folder import PAGE
 from m2000.reports import campaign as campaign_words
 from m2000.reports import lanes as lane_words
 from m2000.reports.pages.charts import Scale, round_up, score_against_cost
 from m2000.reports.pages.render import render
+from m2000.system.archives import archive_of
 
 MAX_DOTS = 200
 
@@ -85,3 +88,10 @@ def campaign_page(report: CampaignReport, link: Callable[[str, str], str | None]
         link=link,
         has_packed_runs=not all(link(pair.pair_id, lane_id) for pair in report.pairs for lane_id in pair.lanes),
     )
+
+
+def write_campaign_page(report: CampaignReport, store: Store) -> None:
+    def link(pair: str, lane_id: str) -> str | None:
+        return None if archive_of(store.place(pair, lane_id)) else f"runs/{pair}/{lane_id}/{PAGE}"
+
+    store.files.write(PAGE, campaign_page(report, link))
