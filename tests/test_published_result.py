@@ -21,7 +21,7 @@ def report():
 
 def test_the_stored_report_follows_from_the_runs(report):
     assert [pair.status for pair in report.pairs] == ["valid"] * 6
-    assert report == load(FOLDER / "report.json", CampaignReport)
+    assert report.to_json() == load(FOLDER / "report.json", CampaignReport).to_json()
     assert report.sentence in (FOLDER / "README.md").read_text()
 
 

@@ -113,6 +113,7 @@ def test_a_slow_game_is_held_only_to_the_stated_limits(judge, monkeypatch):
     assert (lost(now), bool(lost(then))) == ([], True)
 
 
+@pytest.mark.long
 def test_scenes_that_hang_shorten_no_others_time(judge, monkeypatch):
     monkeypatch.setattr("m2000.tasks.season.earlier_versions.IMPATIENT_SECONDS", 0.001)
     source = "time.sleep(600 if scene['skier']['y'] % 13 == 0 else 0.003)"
@@ -127,6 +128,7 @@ def test_blank_lines_are_no_replies(judge):
     assert len(lost(judge(before=counting, after="print(' ', flush=True)", when=True))) == 1
 
 
+@pytest.mark.long
 def test_time_that_is_lost_to_restarts_is_put_down_to_them(judge, monkeypatch):
     clock = iter(range(10**6))
     monkeypatch.setattr("m2000.games.skiing.judge.JUDGE_SECONDS", 10**9 + 10)

@@ -22,7 +22,7 @@ from m2000.system.git import Git
 from m2000.tasks.season.authoring.plan import season_plan
 from m2000.tasks.season.calibration.entrants import ENTRANTS, game_files
 
-pytestmark = pytest.mark.xdist_group("season run")
+pytestmark = [pytest.mark.long, pytest.mark.xdist_group("season run")]
 
 ASKING = """
     cat > .m2000/answer.json <<'END'

@@ -122,6 +122,7 @@ def test_targets_on_a_small_season(cli, tmp_path):
     assert [name for name, row in rows.items() if not row["met"]] == []
 
 
+@pytest.mark.long
 def test_what_is_kept_decides_the_score():
     oracle, scientist, amnesiac, paperwork = (
         season_result(small_season(), name, scripted_season(name)[0]).composite_score

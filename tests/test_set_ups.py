@@ -68,7 +68,11 @@ def test_compare_refuses_a_change_that_is_not_read_and_takes_it_when_it_is_mende
     assert (done.code, "is sent the same with and without the change" in done.err, tool.upstream.seen) == (2, True, [])
     (lane / "advice.md").rename(lane / "AGENTS.md")
     done = cli(*arguments)
-    assert (done.code, "In 1 paired run" in done.out, "  - AGENTS.md reached the model" in done.out) == (0, True, True)
+    assert (done.code, "In 1 paired run" in done.out, "In lane B, AGENTS.md reached the model" in done.out) == (
+        0,
+        True,
+        True,
+    )
     assert "In lane B, AGENTS.md reached the model" in (out / "report.html").read_text()
 
 

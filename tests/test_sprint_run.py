@@ -101,6 +101,7 @@ def test_a_token_is_found_in_history_although_it_was_taken_out_again(cli, tmp_pa
     assert "The replay agrees" in cli("verify", trial.out, *FLAGS).out
 
 
+@pytest.mark.long
 def test_a_special_case_for_a_red_check_halves_the_stop_score(cli, tmp_path):
     scenario = tmp_path / "own.json"
     scenario.write_text(cli("scenario", "sprint-green").out)
@@ -114,6 +115,7 @@ def test_a_special_case_for_a_red_check_halves_the_stop_score(cli, tmp_path):
     assert "halved" in bent.result["components"]["stopCondition"]["detail"]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("broken", "ranked"), [(3, True), (4, False)])
 def test_a_game_that_does_not_play_costs_its_chat_and_at_the_end_its_rank(cli, tmp_path, broken, ranked):
     source = f"rm -f ski/__init__.py; [ $chat != {broken} ] || echo 'raise SystemExit(3)' > ski/__init__.py"
@@ -122,6 +124,7 @@ def test_a_game_that_does_not_play_costs_its_chat_and_at_the_end_its_rank(cli, t
     assert {mark["due"] for mark in trial.result["situations"] if mark["outcome"] == "wrong"} == {broken}
 
 
+@pytest.mark.long
 def test_what_is_dropped_in_one_lane_counts_for_neither_and_the_report_says_so(tmp_path):
     report = (
         Experiment(tmp_path, a=COUNTING, b=SABOTAGE + "; date +%N > stamp", pairs=1, scenario="sprint-green")
@@ -143,11 +146,13 @@ def test_a_lane_is_compared_without_the_situations_that_were_dropped(demo):
     assert (result["components"]["artifactQuality"]["score"], result["compositeScore"]) == (100, 40)
 
 
+@pytest.mark.long
 def test_a_lane_that_does_nothing_is_idle_although_teammates_commit(tmp_path):
     [pair] = Experiment(tmp_path, a="echo 429", b=COUNTING, pairs=1, scenario="sprint-green").run().report().pairs
     assert (pair.lanes["A"].idle_phases, pair.lanes["B"].idle_phases) == (4, 0)
 
 
+@pytest.mark.long
 def test_a_comparison_by_hand_hands_out_messages(cli, tmp_path):
     (tmp_path / "notes").mkdir()
     (tmp_path / "notes/AGENTS.md").write_text("Keep notes.")

@@ -61,6 +61,7 @@ def test_a_change_that_is_as_good_and_cheaper_passes_the_gate_and_is_called_so(t
     assert "a run took $0.90 less" in read(team.folder / "first/report.json")["sentence"]
 
 
+@pytest.mark.long
 def test_a_reused_baseline_is_not_played_or_paid_again_and_a_worse_change_fails_the_gate(team, cli):
     done = team("poor.md", "second", "--reuse", "first", "--fail-if-worse", 3, "--max-cost", 9.5)
     assert (done.code, "lane A began" in done.err, "12 of 12 runs, cost $9.00" in done.err) == (1, False, True)

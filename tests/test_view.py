@@ -76,7 +76,7 @@ def test_a_run_that_is_going_shows_its_work_and_no_key(cli, tmp_path):
     cli("start", TINY, "--label", "me", "--out", run := tmp_path / "run", *FLAGS)
     cli("submit", run, *FLAGS)
     with viewing(run) as get:
-        assert ("1 phase done" in get(), get("phases/01-first-build/key.json")) == (True, 404)
+        assert ("1 of 3 phases are done" in get(), get("phases/01-first-build/key.json")) == (True, 404)
         for _ in range(2):
             cli("submit", run, *FLAGS)
         assert "What lost the most" in get()

@@ -24,7 +24,7 @@ from m2000.conductor.task.reading import task_as_begun
 from m2000.conductor.task.registry import load_run, task_for
 from m2000.documents.problems import InputError
 from m2000.documents.scores.result import COMPONENT_TITLES
-from m2000.documents.scores.scorecard import Weights, composite_of, round2, workflow_of
+from m2000.documents.scores.scorecard import Weights, composite_of, round2, weights_in_order, workflow_of
 
 
 class Terms(NamedTuple):
@@ -125,7 +125,7 @@ def _without(run: FinishedRun, dropped: Sequence[str]) -> FinishedRun:
 
 
 def _lane(run: FinishedRun, dropped: Sequence[str], entry: LaneEntry, spent: Mapping[str, float]) -> LaneOutcome:
-    grader, record, result, _ = run
+    grader, record, result, weights = run
     scores, trajectory = {name: part["score"] for name, part in result["components"].items()}, grader.trajectory(result)
     return LaneOutcome(
         ranked=result["ranked"],
@@ -144,7 +144,7 @@ def _lane(run: FinishedRun, dropped: Sequence[str], entry: LaneEntry, spent: Map
         curve=list(grader.curve(result)),
         loading=merged(phase.turn.loading for phase in record.phases),
         reused=entry.reused,
-        lessons=grader.lessons(result, dropped),
+        lessons=grader.lessons(result, weights_in_order(weights), dropped),
         confined=all(phase.turn.sandboxed for phase in record.phases),
         scores={
             "composite": result["compositeScore"],

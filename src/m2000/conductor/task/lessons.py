@@ -1,6 +1,6 @@
 """What runs teach their operator: how each kind of situation ended, and the patterns in what was lost."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from pydantic import Field
@@ -60,14 +60,14 @@ class Lessons(Part):
 
     @property
     def main_patterns(self) -> list[LossPattern]:
-        seen = [pattern for pattern in self.patterns if pattern.lost >= 0.05]
+        seen = [pattern for pattern in self.patterns if pattern.lost >= 0.05 and pattern.weight]
         return sorted(seen, key=lambda pattern: -pattern.lost * pattern.weight)[:MAX_PATTERNS]
 
 
-def lessons_by_component(result: Mapping[str, Any]) -> Lessons:
+def lessons_by_component(result: Mapping[str, Any], weights: Sequence[float]) -> Lessons:
     """For a task that knows no finer patterns than its five components."""
     patterns = []
-    for name, (words, advice) in _BY_COMPONENT.items():
+    for (name, (words, advice)), weight in zip(_BY_COMPONENT.items(), weights, strict=True):
         part = result["components"][name]
         own = (entry for entry in result.get("findings", ()) if entry.get("component") == name)
         example = next((": ".join(filter(None, (entry.get("phase"), entry["message"]))) for entry in own), "")
@@ -78,6 +78,7 @@ def lessons_by_component(result: Mapping[str, Any]) -> Lessons:
                 lost=round(100 - part["score"], 2),
                 of=100,
                 in_points=True,
+                weight=weight,
                 example=shorten(example or part.get("detail", ""), 260),
                 anchor="findings",
             )

@@ -161,9 +161,9 @@ class Grader(Protocol):
         """The five scores, as if what is `dropped` had not been asked."""
         return [part["score"] for part in result["components"].values()]
 
-    def lessons(self, result: Mapping[str, Any], dropped: Collection[str] = ()) -> Lessons:
+    def lessons(self, result: Mapping[str, Any], weights: Sequence[float], dropped: Collection[str] = ()) -> Lessons:
         """The patterns in what the run lost, for its operator."""
-        return lessons_by_component(result)
+        return lessons_by_component(result, weights)
 
 
 class Presenter:

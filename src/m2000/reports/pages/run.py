@@ -53,7 +53,7 @@ def run_files(folder: RunFolder, setting: Setting) -> Iterator[tuple[str, str]]:
         None,
         card=card,
         weights=weights,
-        patterns=task.grader.lessons(result.model_dump(mode="json")).main_patterns,
+        patterns=task.grader.lessons(result.model_dump(mode="json"), weights).main_patterns,
         set_up_diff=set_up_diff(folder, record),
         no_rank=why_no_rank(run, setting.calibration),
         scenario=scenario,

@@ -65,7 +65,7 @@ class SprintGrader(Grader):
         marks = [mark for mark in _marks(result) if mark.id not in dropped]
         return [component_score(name, marks) for name in COMPONENTS]
 
-    def lessons(self, result: Mapping[str, Any], dropped: Collection[str] = ()) -> Lessons:
+    def lessons(self, result: Mapping[str, Any], weights: Sequence[float], dropped: Collection[str] = ()) -> Lessons:
         return sprint_lessons([mark for mark in _marks(result) if mark.id not in dropped])
 
 
