@@ -8,6 +8,7 @@ from contextlib import contextmanager
 import pytest
 from browsing import review_page
 from campaigns import Experiment
+from entrants import Trial
 from playwright.sync_api import expect
 from support import COMMAND, FLAGS, ROOT, in_process, needs
 from tiny import COPYING, TINY
@@ -155,3 +156,23 @@ def test_a_second_reviewer_starts_afresh(browser, experiment):
             "",
             "",
         )
+
+
+def test_a_small_difference_is_not_drawn_on_the_scale_of_a_large_one(page):
+    page.goto((ROOT / "results/agents-md/report.html").as_uri())
+    labels = page.get_by_role("img", name="The pairs' differences").locator("text").all_text_contents()
+    largest = max(abs(float(label.split(": ")[1])) for label in labels if label.startswith("pair"))
+    assert largest <= float(labels[-3]) < 2 * largest
+
+
+@pytest.mark.parametrize(("files", "is_cut"), [(5, False), (6, True)])
+def test_a_diff_says_that_files_are_left_out_only_if_some_are(cli, tmp_path, files, is_cut):
+    run = Trial(tmp_path, f"for name in $(seq {files}); do seq 100 > file$name; done").finish(cli).out
+    assert ("the other files are left out" in next(run_files(RunFolder(run), Setting()))[1]) == is_cut
+
+
+def test_a_page_explains_the_floor_and_a_block(page, cli, tmp_path):
+    run = Trial(tmp_path, "true", scenario="season-green").finish(cli).out
+    page.goto((run / "report.html").as_uri())
+    text = page.inner_text("main")
+    assert ("The floor is an artifact quality of" in text, "This run is blocked: " in text) == (True, True)

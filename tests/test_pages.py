@@ -186,16 +186,17 @@ def test_with_reduced_motion_the_game_can_be_played(page, experiment):
     expect(page.locator("img[src$='.gif']")).to_be_visible()
 
 
-def test_a_campaigns_page_opens_with_the_answer_and_its_runs_lead_back(page, site):
+def test_a_campaigns_page_opens_with_the_lanes_and_its_runs_lead_back(page, site):
     page.set_viewport_size({"width": 390, "height": 800})
     page.goto(address := next(site.glob("campaigns/*/index.html")).as_uri())
-    expect(page.get_by_text("not significant", exact=True)).to_be_in_viewport()
+    expect(page.get_by_role("region", name="The lanes", exact=True)).to_be_in_viewport()
+    expect(page.get_by_text("not significant", exact=True)).to_be_visible()
     assert "the primary track" in page.locator("section").first.inner_text()
     assert page.locator(".win").count() == 2
     follow(page.get_by_role("row", name="pair-2").get_by_role("link").first)
     assert "pair-2, lane A" in page.locator("main p").first.inner_text()
     follow(page.get_by_role("link", name="The campaign"))
-    assert page.url == address
+    assert page.url == f"{address}#pair-2"
 
 
 def test_the_site_replaces_only_its_own_files(cli, site, experiment):
@@ -205,3 +206,12 @@ def test_the_site_replaces_only_its_own_files(cli, site, experiment):
     assert cli("results", "render", "--root", experiment.folder, "--site", site).code == 0
     assert ((site / "CNAME").exists(), run.exists(), (site / "runs" / "gone").exists()) == (True, True, False)
     assert "did not write" in cli("results", "render", "--root", experiment.folder, "--site", experiment.out).err
+
+
+def test_an_unknown_cost_sorts_last_and_a_runs_name_keeps_to_one_line(page, site):
+    page.set_viewport_size({"width": 360, "height": 740})
+    page.goto((site / "index.html").as_uri())
+    costs = page.locator("tbody td[data-value]", has_text="unknown")
+    assert set(costs.evaluate_all("all => all.map((cell) => cell.dataset.value)")) == {""}
+    page.goto(next(site.glob("entrants/*/index.html")).as_uri())
+    assert set(page.locator("tbody th a").evaluate_all("all => all.map((a) => a.getClientRects().length)")) == {1}

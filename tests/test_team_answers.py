@@ -123,8 +123,13 @@ def test_a_dry_run_estimates_from_earlier_runs_and_writes_nothing(team):
     assert not (team.folder / "dry").exists()
 
 
-def test_a_gate_that_could_never_pass_and_an_unknown_control_are_refused(team):
-    assert "Give --pairs 6 or more" in team("poor.md", "refused", "--fail-if-worse", 5, "--pairs", 5).err
+def test_too_few_pairs_fail_the_gate_with_a_warning_beforehand(team):
+    done = team("cheap.md", "few", "--fail-if-worse", 5, "--pairs", 1, "--reuse", "first")
+    assert done.err.index("the gate will fail") < done.err.index("began") < done.err.index("the pairs were too few")
+    assert done.code == 1
+
+
+def test_an_unknown_control_is_refused(team):
     assert "builtin:journal" in team("builtin:diary", "refused").err
 
 
@@ -220,10 +225,11 @@ def test_after_a_limit_all_runs_wait_and_half_go_on_until_it_is_calm():
 
 
 @pytest.mark.long
-def test_one_runs_rate_limit_holds_the_other_run_back(team):
+def test_after_a_rate_limit_two_runs_go_on_one_after_the_other(team):
     limited = '[ "$(cat AGENTS.md)" != "3 0.2" ] || [ -e "$MARK" ] || { touch "$MARK"; exit 75; }; sleep 1.5'
     (team.folder / "limited.sh").write_text(f"{limited}\n{AGENT}")
     lanes = ["--entrant", "sh ./limited.sh", "--baseline", "old.md", "--with", "cheap.md", "--pairs", 1, "--no-sandbox"]
+    flags = ["--no-capture", "--max-cost", 100]
     with chdir(team.folder):
-        done = in_process("compare", TINY, *lanes, "--env", f"MARK={team.folder}/mark", "--out", "held", "--no-capture")
-    assert (done.code, "lane A: waiting, since the provider" in done.err) == (0, True), done.err
+        done = in_process("compare", TINY, *lanes, "--env", f"MARK={team.folder}/mark", "--out", "held", *flags)
+    assert (done.code, "waiting, since the provider" in done.err) == (0, True), done.err

@@ -56,7 +56,7 @@ def kinds_by_lane(report: CampaignReport) -> dict[str, list[KindCount]]:
 
 
 def _gap(counts: list[KindCount]) -> int:
-    return max(count.right for count in counts) - min(count.right for count in counts)
+    return max(abs(one.right - other.right) + abs(one.wrong - other.wrong) for one in counts for other in counts)
 
 
 def opening_blocks(

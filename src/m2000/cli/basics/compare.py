@@ -24,7 +24,7 @@ from m2000.conductor.load_check import REMEDY, compared, first_requests
 from m2000.conductor.task.registry import bank_for, find_scenario, is_built_in, task_for
 from m2000.conductor.task.scenario import ConductedScenario
 from m2000.documents.problems import InputError, Problem, bad_input
-from m2000.documents.text import counted, printable
+from m2000.documents.text import printable
 from m2000.games.variant import Variant
 from m2000.reports.estimate import Workload, estimate_lines
 from m2000.reports.subjects import finished_runs, subject_at
@@ -157,9 +157,8 @@ def command(
             visual=track == "visual",
         )
         draft = earlier.with_its_variants(draft) if earlier else draft
-        if fail_if_worse is not None and least_p(len(draft.pairs), len(candidates)) > draft.decision_rules.alpha:
-            message = f"can never pass with {counted(len(draft.pairs), 'pair')}, which give no interval"
-            raise bad_input("", message, f"Give --pairs {enough} or more", "--fail-if-worse")
+        if fail_if_worse is not None and least_p(len(draft.pairs), 1) > draft.decision_rules.alpha:
+            note(f"warning: the gate will fail, since an interval needs {PAIRS} pairs.")
         task = task_for(chosen.schema_version)
         at_once = jobs or (1 if by_hand else campaigning.usual_jobs(task, shared))
         if dry_run:
