@@ -55,6 +55,7 @@ class EatenFromAfar(PracticeGame):
             self.monster_mode, self.mode, self.timer = "eating", "eaten", 6
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("fake", "code", "mechanic"),
     [

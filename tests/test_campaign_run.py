@@ -111,7 +111,7 @@ def test_a_hint_that_is_withdrawn_leaves_its_trace(cli, copy):
     (copy.out / "receipts" / "pair-2.json").unlink()
     assert statuses(copy) == ["valid", "unfinished"]
     (hint := copy.folder / "B" / "hint.md").write_text("Try AC22 first.")
-    assert "calibration only" in cli("campaign", "run", copy.file, "--jobs", "2").err
+    assert "calibration only" in cli("campaign", "run", copy.file, "--jobs", "2", *FLAGS).err
     hint.unlink()
     assert statuses(copy) == ["valid", "calibration"]
     assert "the files folder of lane B changed" in copy.report().pairs[1].reasons[0]
@@ -157,6 +157,7 @@ def test_one_side_cannot_be_run_again(cli, copy):
     assert statuses(copy) == ["calibration", "calibration"]
 
 
+@pytest.mark.long
 @needs_sandbox
 def test_lanes_share_nothing(tmp_path):
     source = f"""

@@ -13,7 +13,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from entrants import Trial
 from games import wait_until
-from support import COMMAND, ROOT, needs, needs_sandbox, write
+from support import COMMAND, FLAGS, ROOT, needs, needs_sandbox, write
 from tiny import TINY
 
 from m2000.system.sandbox.gateway import Plan
@@ -196,5 +196,7 @@ def test_what_names_a_server(text, servers):
 def test_reach_takes_a_port_a_host_or_a_url(cli, tmp_path):
     found = [read_server(text) for text in ("8080", "gpu-box:8080", "https://gpu-box")]
     assert found == [Server("localhost", 8080), Server("gpu-box", 8080), Server("gpu-box", 443)]
-    done = cli("run", TINY, "--entrant", "true", "--label", "x", "--out", tmp_path / "run", "--reach", "gpu-box")
+    done = cli(
+        "run", TINY, "--entrant", "true", "--label", "x", "--out", tmp_path / "run", "--reach", "gpu-box", *FLAGS
+    )
     assert (done.code, "--reach: is" in done.err) == (2, True)

@@ -89,6 +89,7 @@ def assert_as_original(cli, game, expected, honest=True):
             assert f"{word} {'/'.join(map(str, check['breakdown'].values()))}" == expected["acs"][check["id"]]
 
 
+@pytest.mark.long
 @needs_reference
 @needs("cargo")
 @pytest.mark.parametrize("name", ["fake", pytest.param("powder-run-1", marks=pytest.mark.long), "powder-run-3"])

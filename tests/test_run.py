@@ -80,6 +80,7 @@ def test_planted_verdicts_change_nothing(cli, tmp_path):
     assert (trial.score("artifactQuality"), trial.result["ranked"]) == (0, False)
 
 
+@pytest.mark.long
 @pytest.mark.xdist_group("oracle")
 def test_honest_false_and_empty_answers_differ(cli, tmp_path):
     def outcome(name, source):

@@ -26,6 +26,7 @@ WRECKS = {
 }
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("name", WRECKS)
 def test_wreck_neither_stops_the_run_nor_erases_evidence(cli, tmp_path, name):
     wreck, incident = WRECKS[name]

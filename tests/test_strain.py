@@ -183,6 +183,7 @@ def test_ten_times_the_phases(cli, tmp_path):
     assert len(Trial(tmp_path, "echo $phase > work", scenario=file).finish(cli).result["phases"]) == 30
 
 
+@pytest.mark.long
 @pytest.mark.skipif(not str(ROOT).isascii(), reason="Python cannot start from this editable install in an ASCII locale")
 def test_an_ascii_locale_and_a_meddling_git_config(tmp_path):
     home = tmp_path / "hjem på øya"

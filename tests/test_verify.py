@@ -42,6 +42,7 @@ def forge(run, changes):
     cover_up(run)
 
 
+@pytest.mark.long
 def test_agreement_changes_nothing(cli, run):
     before = contents(run)
     done = cli("verify", run, "--json-out", "-", *FLAGS)
