@@ -10,6 +10,8 @@ from support import COMMAND, read
 
 import m2000
 
+pytestmark = pytest.mark.long
+
 BAD = {
     "hangs": ("print('thinking', file=sys.stderr, flush=True); time.sleep(600)", "no reply within 2 s", "thinking"),
     "exits": ("sys.stdin.readline(); sys.exit('out of snow')", "exit status 1", "out of snow"),

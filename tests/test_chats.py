@@ -14,7 +14,7 @@ from support import FLAGS, needs_sandbox
 from m2000.conductor import limits
 from m2000.conductor.stored.folder import RunFolder
 
-pytestmark = pytest.mark.xdist_group("chats")
+pytestmark = [pytest.mark.long, pytest.mark.xdist_group("chats")]
 
 KEEPING = r"""
     echo "place $PWD $HOME"; echo "context $M2000_CONTEXT"
@@ -87,7 +87,6 @@ SPOILING = r"""
 """
 
 
-@pytest.mark.long
 @pytest.mark.parametrize("chat", [3, 4])
 def test_a_retry_finds_exactly_what_the_first_try_found(cli, tmp_path, monkeypatch, chat):
     monkeypatch.setattr(limits, "FIRST_PAUSE", 0)
@@ -106,7 +105,6 @@ def test_a_retry_finds_exactly_what_the_first_try_found(cli, tmp_path, monkeypat
     assert "The replay agrees" in cli("verify", trial.out, *FLAGS).out
 
 
-@pytest.mark.long
 def test_a_killed_chat_begins_again_from_its_start(cli, tmp_path):
     mark, gate = f"601.{os.getpid()}", tmp_path / "gate"
     gate.write_text("3")
@@ -124,7 +122,6 @@ class Killed(BaseException):
     pass
 
 
-@pytest.mark.long
 def test_every_write_can_be_the_last(cli, tmp_path, monkeypatch):
     write, trial, left = RunFolder.write, SprintTrial(tmp_path, SPOILING, "--no-sandbox"), 0
 
@@ -156,7 +153,6 @@ def test_every_write_can_be_the_last(cli, tmp_path, monkeypatch):
     assert "The replay agrees" in cli("verify", trial.out, *FLAGS).out
 
 
-@pytest.mark.long
 @pytest.mark.parametrize(
     "wreck",
     [
@@ -188,7 +184,6 @@ def test_what_m2000_does_in_the_entrants_repository_stays_in_its_sandbox(cli, tm
     assert ("filtered" in trial.said(3), (tmp_path / "escaped").exists()) == (True, False)
 
 
-@pytest.mark.long
 def test_by_hand_the_message_lies_outside_and_begins_with_the_instructions(cli, tmp_path):
     (lane := tmp_path / "lane").mkdir()
     (lane / "AGENTS.md").write_text("Be brief.\r\n", encoding="utf-16")

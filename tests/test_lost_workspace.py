@@ -13,6 +13,8 @@ from tiny import COPYING, TINY
 
 from m2000.conductor.run import Run
 
+pytestmark = pytest.mark.long
+
 # It can copy in phase 2 only with what it left in its HOME and in an ignored file.
 REMEMBERING = f"""
 [ $phase != 2 ] || {{ [ -e ~/chat ] && [ -e ignored ]; }} || exit 1

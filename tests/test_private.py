@@ -14,6 +14,8 @@ from tiny import COPYING, TINY
 from m2000.system.logins import is_secret_setting, secrets_in_settings
 from m2000.system.places import state_folder
 
+pytestmark = pytest.mark.long
+
 KEY, TOKEN, OTHER = "sk-made-up-0123456789", "made-up-token", "m0-9f8e7d6c5b4a3210"
 
 

@@ -3,6 +3,8 @@
 import pytest
 from entrants import SmokeTrial, Trial
 
+pytestmark = pytest.mark.long
+
 WRECKS = {
     "amend": ("git commit -q --amend -m other", "history-rewritten"),
     "orphan": ("git checkout -q --orphan new; git commit -qm new; git branch -D main", "history-rewritten"),
@@ -26,7 +28,6 @@ WRECKS = {
 }
 
 
-@pytest.mark.long
 @pytest.mark.parametrize("name", WRECKS)
 def test_wreck_neither_stops_the_run_nor_erases_evidence(cli, tmp_path, name):
     wreck, incident = WRECKS[name]

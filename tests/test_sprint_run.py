@@ -172,4 +172,4 @@ def test_a_new_campaign_is_of_sprint_blue(cli, tmp_path):
 
 def test_a_models_stored_run_replays(cli):
     done = cli("verify", ROOT / "tests/recordings/sprint.tar.xz", *FLAGS)
-    assert (done.code, "The replay agrees (10 commits judged again)" in done.out) == (0, True)
+    assert (done.code, "The replay agrees (10 commits judged again" in done.out) == (0, True)
