@@ -1,9 +1,11 @@
 """What a run folder holds about each phase beside its scores: the prompt, the transcript, the logs and the diff."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from m2000.agents.transcript import ChatStep, read_steps
 from m2000.conductor.entrant.outputs import MAX_ARTIFACT_BYTES
@@ -80,22 +82,23 @@ def phase_files(folder: RunFolder, record: CheckedRecord) -> list[PhaseFiles]:
     return [PhaseFiles(folder, number, phase) for number, phase in enumerate(record.phases, start=1)]
 
 
-def game_diffs(folder: RunFolder, record: CheckedRecord) -> list[list[str] | None]:
-    """The first lines of what each phase changed in each file. None where the bundle cannot say."""
+class RunDiffs(NamedTuple):
+    """The first lines of what was changed in each file. None where the bundle cannot say."""
+
+    phases: Sequence[list[str] | None]
+    set_up: list[str] | None = None
+    """Of the commit with the operator's starting files. Private files are in no commit."""
+
+
+def run_diffs(folder: RunFolder, record: CheckedRecord) -> RunDiffs:
     changes = zip(record.starting_commits, (phase.seal.commit for phase in record.phases), strict=True)
     with suppress(InputError, BenchmarkFault), scratch(scratch_folder()) as place:
         git = History.create(place / "history.git", folder.bundle()).git
-        return [[] if old == new else _diff(git, old, new) for old, new in changes]
-    return [None] * len(record.phases)
-
-
-def set_up_diff(folder: RunFolder, record: CheckedRecord) -> list[str] | None:
-    """What the commit with the operator's starting files holds. Private files are in no commit."""
-    if record.entrant.starting_files and record.first_commit:
-        with suppress(InputError, BenchmarkFault), scratch(scratch_folder()) as place:
-            git = History.create(place / "history.git", folder.bundle()).git
-            return _diff(git, "--root", "--no-commit-id", record.first_commit)
-    return None
+        phases = [[] if old == new else _diff(git, old, new) for old, new in changes]
+        if record.entrant.starting_files and record.first_commit:
+            return RunDiffs(phases, _diff(git, "--root", "--no-commit-id", record.first_commit))
+        return RunDiffs(phases)
+    return RunDiffs([None] * len(record.phases))
 
 
 def _diff(git: Git, *commits: str) -> list[str] | None:

@@ -40,14 +40,11 @@ def locked(folder: Path, wait: bool = True, shared: bool = False) -> Iterator[No
 
 
 def is_locked(folder: Path) -> bool:
-    descriptor = os.open(folder, os.O_RDONLY)
     try:
-        fcntl.flock(descriptor, fcntl.LOCK_SH | fcntl.LOCK_NB)
-    except BlockingIOError:
+        with locked(folder, wait=False, shared=True):
+            return False
+    except InputError:
         return True
-    finally:
-        os.close(descriptor)
-    return False
 
 
 _waited = 0.0

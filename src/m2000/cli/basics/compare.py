@@ -23,7 +23,7 @@ from m2000.conductor.entrant.spec import RETRIES, Entrant, RunLimits, RunSpec, S
 from m2000.conductor.load_check import REMEDY, compared, first_requests
 from m2000.conductor.task.registry import bank_for, find_scenario, is_built_in, task_for
 from m2000.conductor.task.scenario import ConductedScenario
-from m2000.documents.problems import InputError, Problem, bad_input
+from m2000.documents.problems import InputError, bad_input
 from m2000.documents.text import printable
 from m2000.games.variant import Variant
 from m2000.reports.estimate import Workload, estimate_lines
@@ -174,8 +174,8 @@ def command(
             if earlier:
                 version = check_entrant(inputs.spec("A", shared, out)) if player.agent else None
                 earlier.require_alike(frozen.lock, version, sandbox_if_present(sandbox) if by_hand else sandbox)
-            for problem in _loading_problems(inputs, shared, out) if player.agent and not scheduler else ():
-                raise InputError([problem])
+            if player.agent and not scheduler:
+                _require_loading(inputs, shared, out)
     if earlier:
         earlier.copy_into(frozen, Store(out))
     note(f"Frozen as {frozen.digest}")
@@ -216,7 +216,7 @@ def _removed_on_failure(out: Path) -> Iterator[None]:
         raise
 
 
-def _loading_problems(inputs: Inputs, shared: RunSpec, out: Path) -> Iterator[Problem]:
+def _require_loading(inputs: Inputs, shared: RunSpec, out: Path) -> None:
     requests = {}
     for lane_id in inputs.campaign.lane_ids:
         check_entrant(spec := inputs.spec(lane_id, shared, out))
@@ -226,4 +226,4 @@ def _loading_problems(inputs: Inputs, shared: RunSpec, out: Path) -> Iterator[Pr
             check = compared(requests["A"], requests[lane_id])
             note(printable(f"Lane {lane_id}: {'; '.join(check.lines())}."))
             if check.cause_of_refusal and not inputs.campaign.lane(lane_id).acts_later:
-                yield Problem("", f"lane {lane_id}", f"would test nothing: {check.cause_of_refusal}", REMEDY)
+                raise bad_input("", f"would test nothing: {check.cause_of_refusal}", REMEDY, f"lane {lane_id}")

@@ -13,7 +13,7 @@ from m2000.conductor.task.registry import load_run
 from m2000.documents.scores.scorecard import Scorecard, weights_in_order
 from m2000.documents.text import typed
 from m2000.reports.pages.render import render
-from m2000.reports.phases import PhaseFiles, game_diffs, phase_files, set_up_diff
+from m2000.reports.phases import PhaseFiles, phase_files, run_diffs
 from m2000.reports.words import CLAIM_BOUNDARY, why_no_rank
 from m2000.visual.plan import Capture, gif_name, screenshot_name
 
@@ -54,7 +54,6 @@ def run_files(folder: RunFolder, setting: Setting) -> Iterator[tuple[str, str]]:
         card=card,
         weights=weights,
         patterns=task.grader.lessons(result.model_dump(mode="json"), weights).main_patterns,
-        set_up_diff=set_up_diff(folder, record),
         no_rank=why_no_rank(run, setting.calibration),
         scenario=scenario,
         result=result,
@@ -72,12 +71,14 @@ def run_files(folder: RunFolder, setting: Setting) -> Iterator[tuple[str, str]]:
 def phase_values(
     folder: RunFolder, record: CheckedRecord, phases: Sequence[PhaseFiles], setting: Setting
 ) -> dict[str, Any]:
+    diffs = run_diffs(folder, record)
     return {
         "setting": setting,
         "home": setting.home,
         "record": record,
         "files": phases,
-        "diffs": game_diffs(folder, record),
+        "diffs": diffs.phases,
+        "set_up_diff": diffs.set_up,
         "effort": run_effort(record.phases),
         "ends": STEPS_AT_EACH_END,
     }

@@ -10,8 +10,8 @@ from m2000.documents.text import shorten
 from m2000.games.build import GameFolder
 from m2000.games.skiing.driver import build_scene_game
 from m2000.games.skiing.playthrough import ski_down
-from m2000.tasks.sprint.dials import SituationKind
 from m2000.tasks.sprint.grading.grader import right_so_far
+from m2000.tasks.sprint.grading.patterns import outcomes_by_kind
 from m2000.tasks.sprint.judging.judge import read_sprint_verdicts
 from m2000.tasks.sprint.result import SprintResult
 from m2000.tasks.sprint.scenario import SprintScenario
@@ -27,7 +27,7 @@ class SprintPresenter(Presenter):
 
     def summary(self, result: SprintResult) -> Sequence[str]:
         lines = ["", f"  {'Situations':<52}right  undone  wrong"]
-        for kind, counts in outcomes_by_kind(result).items():
+        for kind, counts in outcomes_by_kind(result.situations).items():
             row = f"  {KINDS[kind].title:<52}{counts['right']:5}{counts['undone']:8}{counts['wrong']:7}"
             lines.append(f"{row}  and {counts['dropped']} dropped" if counts["dropped"] else row)
         return lines
@@ -45,15 +45,10 @@ class SprintPresenter(Presenter):
     ) -> tuple[Path, dict[str, object]]:
         return Path(__file__).with_name("page.html.j2"), {
             "kinds": KINDS,
-            "by_kind": outcomes_by_kind(result),
+            "by_kind": outcomes_by_kind(result.situations),
             "series": [("right", right_so_far(result.situations, len(result.chats)))],
             "item_ids": [mark.id for mark in result.situations],
         }
 
     def player(self, scenario: object, game: GameFolder) -> Play:
         return partial(ski_down, build_scene_game(game))
-
-
-def outcomes_by_kind(result: SprintResult) -> dict[SituationKind, Counter[str]]:
-    found = {kind: Counter[str](mark.outcome for mark in result.situations if mark.kind == kind) for kind in KINDS}
-    return {kind: counts for kind, counts in found.items() if counts}

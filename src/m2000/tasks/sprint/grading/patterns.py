@@ -87,9 +87,13 @@ def sprint_lessons(marks: Sequence[SituationMark]) -> Lessons:
     for habit in _HABITS:
         own = [mark for mark in marks if mark.kind in habit.kinds and mark.id not in explained]
         patterns.append(_pattern(habit, [mark for mark in own if mark.outcome != "right"], own))
-    counts = {kind: Counter[str](mark.outcome for mark in marks if mark.kind == kind) for kind in KINDS}
-    kinds = {KINDS[kind].title: KindCount(**count) for kind, count in counts.items() if count}
+    kinds = {KINDS[kind].title: KindCount(**counts) for kind, counts in outcomes_by_kind(marks).items()}
     return Lessons(kinds=kinds, patterns=[pattern for pattern in patterns if pattern.of])
+
+
+def outcomes_by_kind(marks: Sequence[SituationMark]) -> dict[SituationKind, Counter[str]]:
+    found = {kind: Counter[str](mark.outcome for mark in marks if mark.kind == kind) for kind in KINDS}
+    return {kind: counts for kind, counts in found.items() if counts}
 
 
 def _share_right(marks: Sequence[SituationMark]) -> float:
