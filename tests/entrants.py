@@ -12,6 +12,7 @@ from support import COMMAND, FLAGS, ROOT, edit, read
 from tiny import TINY
 
 import m2000
+from m2000.conductor.stored.folder import RunFolder
 from m2000.system.digests import file_digest
 from m2000.tasks.checks.calibration.conducted import script_command
 
@@ -87,3 +88,38 @@ def cover_up(run):
         {"evidence": {name: file_digest(run / name) for name in read(run / "record.json")["evidence"]}},
     )
     (run / "result.json").write_text(m2000.score_run(run).to_json())
+
+
+class Killed(BaseException):
+    pass
+
+
+def kill_at_every_write(cli, trial, monkeypatch, spares=lambda name: False):
+    """The run is killed at its first write, then at its second, and so on. Each new step starts the count again.
+
+    Returns the number of kills.
+    """
+    write, left = RunFolder.write, 0
+
+    def dying(folder, name, content):
+        nonlocal left
+        if not spares(name) and (left := left - 1) == 0:
+            raise Killed
+        return write(folder, name, content)
+
+    def step():
+        record = trial.record if (trial.out / "record.json").exists() else {}
+        current = record.get("current") or {}
+        return record.get("firstCommit"), record.get("phases"), [bool(current.get(k)) for k in ("job", "turn", "seal")]
+
+    kills, writes = 0, 0
+    with monkeypatch.context() as patch:
+        patch.setattr(RunFolder, "write", dying)
+        while not (trial.out / "result.json").exists():
+            before, left = step(), (writes := writes + 1)
+            try:
+                cli(*trial.arguments)
+            except Killed:
+                kills += 1
+            writes = writes if step() == before else 0
+    return kills

@@ -7,12 +7,12 @@ import shutil
 from pathlib import Path
 
 import pytest
+from entrants import kill_at_every_write
 from games import running, wait_until
 from sprints import SprintTrial, green_plan
 from support import FLAGS, needs_sandbox
 
 from m2000.conductor import limits
-from m2000.conductor.stored.folder import RunFolder
 
 pytestmark = [pytest.mark.long, pytest.mark.xdist_group("chats")]
 
@@ -118,34 +118,9 @@ def test_a_killed_chat_begins_again_from_its_start(cli, tmp_path):
     assert (trial.git("show", "HEAD:log"), trial.result["usage"]["restarts"]) == ("1\n2\n3\n4\n", 1)
 
 
-class Killed(BaseException):
-    pass
-
-
 def test_every_write_can_be_the_last(cli, tmp_path, monkeypatch):
-    write, trial, left = RunFolder.write, SprintTrial(tmp_path, SPOILING, "--no-sandbox"), 0
-
-    def dying(folder, name, content):
-        nonlocal left
-        if (left := left - 1) == 0:
-            raise Killed
-        return write(folder, name, content)
-
-    def step():
-        record = trial.record if (trial.out / "record.json").exists() else {}
-        current = record.get("current") or {}
-        return record.get("firstCommit"), record.get("phases"), [bool(current.get(k)) for k in ("job", "turn", "seal")]
-
-    monkeypatch.setattr(RunFolder, "write", dying)
-    kills, writes = 0, 0
-    while not (trial.out / "result.json").exists():
-        before, left = step(), (writes := writes + 1)
-        try:
-            cli(*trial.arguments)
-        except Killed:
-            kills += 1
-        writes = writes if step() == before else 0
-    left = -1
+    trial = SprintTrial(tmp_path, SPOILING, "--no-sandbox")
+    kills = kill_at_every_write(cli, trial, monkeypatch)
     subjects = trial.git("log", "--format=%s", "--invert-grep", "--grep=^Chat", "--grep=uncommitted").splitlines()
     planned = len(green_plan().starting_commits) + sum(len(chat.commits) for chat in green_plan().chats)
     assert (kills > 40, len(subjects), trial.git("show", "HEAD:log")) == (True, planned, "1\n2\n3\n4\n")

@@ -15,6 +15,7 @@ from m2000.system.files import write_texts
 
 pytestmark = pytest.mark.agents
 
+RUN_FLAGS = ["--no-capture", "--variant", "calibration-1", "--phase-timeout", 30, "--retries", 0]
 ADVICE = "Always wax your skis before you answer anybody."
 SKILL = "---\nname: careful\ndescription: For changes that need care.\nallowed-tools: Bash\n---\nSKILL-BODY\n"
 HOOK = 'echo ran >> "$M2000_ARTIFACTS/hook"'
@@ -116,17 +117,7 @@ def test_an_agents_md_reaches_each_model_once(agent, chosen, cli, tmp_path):
     with ChatProvider(lambda chat, text: []) as provider:
         done = cli("doctor", *chosen(provider), "--with", file)
         assert (done.code, "AGENTS.md reached the model" in done.out, provider.keys) == (0, True, set()), done.out
-        flags = [
-            "--out",
-            tmp_path / "run",
-            "--no-capture",
-            "--variant",
-            "calibration-1",
-            "--phase-timeout",
-            30,
-            "--retries",
-            0,
-        ]
+        flags = ["--out", tmp_path / "run", *RUN_FLAGS]
         done = cli(
             "run",
             "sprint-green",
@@ -159,17 +150,7 @@ def test_a_skill_a_hook_a_plug_in_and_an_mcp_server_work_unasked(agent, chosen, 
         done = cli("doctor", *chosen(provider), "--with", lane, "--with-setup", command)
         for words in ("the skill careful was offered", "the MCP server memory was offered"):
             assert (done.code, words in done.out) == (0, True), done.out
-        flags = [
-            "--out",
-            tmp_path / "run",
-            "--no-capture",
-            "--variant",
-            "calibration-1",
-            "--phase-timeout",
-            30,
-            "--retries",
-            0,
-        ]
+        flags = ["--out", tmp_path / "run", *RUN_FLAGS]
         done = cli("run", "sprint-green", *chosen(provider), "--start-from", lane, "--with-setup", command, *flags)
         provider.shutdown()
     assert done.code == 0, done.err

@@ -7,12 +7,11 @@ import sys
 from unittest.mock import Mock
 
 import pytest
-from entrants import SmokeTrial, Trial, contents
+from entrants import Killed, SmokeTrial, Trial, contents, kill_at_every_write
 from games import running, wait_until
 from support import read
 
 from m2000.conductor.run import Run
-from m2000.conductor.stored.folder import RunFolder
 
 COUNTING = "echo $phase >> log; echo log.tmp > .gitignore; echo $phase >> log.tmp; cat log.tmp"
 
@@ -25,35 +24,10 @@ def assert_whole(trial):
     assert "evidence-altered" not in trial.codes()
 
 
-class Killed(BaseException):
-    pass
-
-
 @pytest.mark.long
 def test_every_write_can_be_the_last(cli, tmp_path, monkeypatch):
-    """One run is killed at its first write, then at its second, and so on. Each new step starts the count again."""
-    write, trial, left = RunFolder.write, Trial(tmp_path, COUNTING, "--no-sandbox"), 0
-
-    def dying(folder, name, content):
-        nonlocal left
-        if "/packet/inputs/" not in name and (left := left - 1) == 0:
-            raise Killed
-        return write(folder, name, content)
-
-    def step():
-        record = trial.record if (trial.out / "record.json").exists() else {}
-        current = record.get("current") or {}
-        return record.get("firstCommit"), record.get("phases"), [bool(current.get(k)) for k in ("job", "turn", "seal")]
-
-    monkeypatch.setattr(RunFolder, "write", dying)
-    kills, writes = 0, 0
-    while not (trial.out / "result.json").exists():
-        before, left = step(), (writes := writes + 1)
-        try:
-            cli(*trial.arguments)
-        except Killed:
-            kills += 1
-        writes *= step() == before
+    trial = Trial(tmp_path, COUNTING, "--no-sandbox")
+    kills = kill_at_every_write(cli, trial, monkeypatch, spares=lambda name: "/packet/inputs/" in name)
     assert_whole(trial)
     assert kills > 40
 
