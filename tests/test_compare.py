@@ -96,6 +96,17 @@ def test_lanes_by_hand_are_handed_out_and_taken_back(compare, cli):
     assert "agrees" in cli("verify", "trial/runs/pair-1/B", *FLAGS).out
 
 
+@pytest.mark.parametrize("again", ["compare", "campaign next"])
+def test_a_comparison_goes_on_without_the_empty_folder_that_git_drops(compare, cli, again):
+    compare("--pairs", 1, entrant=["--by-hand"], notes={"AGENTS.md": "Copy."})
+    shutil.rmtree("trial/receipts")
+    if again == "compare":
+        done = compare("--pairs", 1, entrant=["--by-hand"], notes={"AGENTS.md": "Copy."})
+    else:
+        done = cli("campaign", "next", "trial", *FLAGS)
+    assert (done.code, "pair-1/A" in done.out) == (0, True), done.err
+
+
 def test_an_edit_while_a_lane_is_played_by_hand_leaves_its_trace(compare, cli):
     compare("--pairs", 1, entrant=["--by-hand"], notes={"AGENTS.md": "Copy."})
     (hint := Path("trial/lanes/B/hint.md")).write_text("It is 7.")

@@ -18,7 +18,7 @@ from m2000.campaigns.planning.inputs import Inputs, lock_path
 from m2000.campaigns.planning.lock import FrozenCampaign, read_lock
 from m2000.campaigns.running.job import Job, behaviour_of, pack
 from m2000.campaigns.stored.parity import scores_differently
-from m2000.campaigns.stored.store import OWN_FILES, Store, evidence_digest
+from m2000.campaigns.stored.store import OWN_FILES, Store, evidence_digest, is_store
 from m2000.conductor.entrant.spec import RunSpec
 from m2000.conductor.stored.folder import RunFolder
 from m2000.conductor.task.registry import is_built_in
@@ -94,7 +94,7 @@ class Agenda:
     def held(self, wait: bool = False) -> Iterator[list[LaneRun]]:
         """Hold the store, and finish what a kill left. Gives the runs that are finished."""
         with locked(self.store.path, wait=wait):
-            if not (self.store.path / "receipts").exists() and any(self.store.path.iterdir()):
+            if not is_store(self.store.path) and any(self.store.path.iterdir()):
                 raise bad_input(self.store.path, "already exists and is no campaign's", "Choose a new folder")
             inputs = Inputs.read(self.file, self.frozen.lock)
             (self.store.path / "receipts").mkdir(exist_ok=True)

@@ -13,7 +13,7 @@ from m2000.conductor.stored.folder import BANK, BUNDLE, JOURNAL, RECORD, RESULT,
 from m2000.documents.loader import load
 from m2000.documents.problems import bad_input
 from m2000.system.digests import LITTER
-from m2000.system.files import is_inside, write_folder
+from m2000.system.files import GIT_MARK, is_inside, read_plain, write_folder
 from m2000.system.trees import remove
 
 CAMPAIGN_NAME = "campaign.json"
@@ -23,8 +23,14 @@ OWN_FILES = ("/report.*", "/runs/", "/runs/**", "/receipts/", "/receipts/**", "/
 """What m2000 writes into a store, as git's patterns."""
 
 
+def is_store(folder: Path) -> bool:
+    """Git keeps no empty folder, so the clone of a comparison that is only frozen has no receipts."""
+    is_marked = (read_plain(folder, ".gitignore", 1000) or b"").startswith(GIT_MARK.encode())
+    return (folder / "receipts").is_dir() or (is_marked and (folder / CAMPAIGN_NAME).is_file())
+
+
 def default_out(campaign: Path) -> Path:
-    beside = campaign.name == CAMPAIGN_NAME and any((campaign.parent / n).is_dir() for n in ("receipts", "lanes/B"))
+    beside = campaign.name == CAMPAIGN_NAME and is_store(campaign.parent)
     return campaign.parent if beside else campaign.with_suffix(".out")
 
 
