@@ -1,22 +1,23 @@
 """`m2000 compare`."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from m2000.agents.recipe import NAMES
 from m2000.campaigns.formats.campaign import Campaign
 from m2000.campaigns.planning.comparison import RECIPE_NAME, ComparisonFolder
-from m2000.campaigns.planning.draft import LaneChoice, lane_letter, new_campaign
+from m2000.campaigns.planning.draft import LaneChoice, new_campaign
 from m2000.campaigns.planning.inputs import Inputs
 from m2000.campaigns.planning.lock import read_lock
 from m2000.campaigns.planning.reuse import EarlierBaseline
 from m2000.campaigns.stored.store import Store
 from m2000.cli import campaigning, conducting, entrant_options, lane_options, set_up_options
-from m2000.cli.set_up_options import COMMAND_HELP, FILES_HELP, HOME_HELP, change_option, name_of_change
+from m2000.cli.compared_lanes import compared_lanes
+from m2000.cli.set_up_options import COMMAND_HELP, FILES_HELP, HOME_HELP, change_option
 from m2000.conductor.checkup import check_entrant
 from m2000.conductor.entrant.command import require_program
 from m2000.conductor.entrant.spec import RETRIES, Entrant, RunLimits, RunSpec, SetUp
@@ -123,28 +124,8 @@ def command(
         copies[RECIPE_NAME], agent = Path(agent), RECIPE_NAME
     name = label or player.label or "the entrant"
     baseline = LaneChoice(name, entrant, agent, model, agent_arg or (), env or (), scripted=scripted)
-    lanes, names = [baseline], [_name_of(candidate) for candidate in candidates]
-    all_names = [*names, name_of_change(old)] if old else names
-    with set_up_options.as_folders([old, *(each.get("--with") for each in candidates)]) as (old_folder, *folders):
-        if old and old_folder:
-            copies["lanes/A"] = old_folder
-            lanes = [baseline._replace(label=_label(name, all_names[-1], all_names, "A"), starting_files="lanes/A")]
-        for index, (candidate, folder, own) in enumerate(zip(candidates, folders, names, strict=True), start=1):
-            lane_id, home, folder = lane_letter(index), candidate.get("--with-home"), folder or old_folder
-            copies |= {
-                place: source
-                for place, source in ((f"lanes/{lane_id}", folder), (f"lanes/{lane_id}-home", home))
-                if source
-            }
-            lanes.append(
-                baseline._replace(
-                    label=_label(name, own, all_names, lane_id),
-                    starting_files=f"lanes/{lane_id}" if folder else None,
-                    home_files=f"lanes/{lane_id}-home" if home else None,
-                    set_up_command=set_up_options.set_up_command(candidate.get("--with-setup"), folder),
-                    acts_later=acts_later,
-                )
-            )
+    with compared_lanes(baseline, old, candidates, acts_later) as (lanes, folders):
+        copies |= folders
         runtime = player.agent.recipe.name if player.agent else None
         enough = next(count for count in range(PAIRS, 20) if least_p(count, len(candidates)) <= 0.05)
         draft = new_campaign(
@@ -168,7 +149,7 @@ def command(
         frozen = read_lock(file := ComparisonFolder(draft, copies).open(out))
     for place, private in (frozen.lock.private_files or {}).items():
         entrant_options.tell_private(copies[place], private)
-    if not any((out / "receipts").iterdir()):
+    if not any(out.glob("receipts/*")):
         with _removed_on_failure(out):
             inputs = Inputs.read(file, frozen.lock)
             if earlier:
@@ -186,15 +167,6 @@ def command(
         campaigning.play_by_hand(campaign, shared, jobs, capture)
     else:
         campaigning.play(campaign, shared, jobs if scheduler else at_once, scheduler, capture)
-
-
-def _name_of(candidate: Mapping[str, Any]) -> str:
-    path = candidate.get("--with") or candidate.get("--with-home")
-    return name_of_change(path) if path else "its set-up"
-
-
-def _label(entrant: str, change: str, all_changes: Sequence[str], lane_id: str) -> str:
-    return f"{entrant} with {change}" if all_changes.count(change) == 1 else f"{entrant} with {change} ({lane_id})"
 
 
 def _tell_estimate(draft: Campaign, scenario: ConductedScenario, reused: int, jobs: int, like: Path | None) -> None:
