@@ -1,55 +1,47 @@
-"""The tutorial and the README's rehearsal are run as they are written, and the manual's examples are valid."""
+"""The manual comes with the wheel, its examples are valid, and its rehearsal runs as it is written."""
 
 import re
-import subprocess
+import tomllib
 
 import pytest
-from support import FLAGS, ROOT, needs_sandbox, read
+from manual import blocks, shell
+from support import FLAGS, ROOT, read
 
 import m2000
 
-# It passes the doctor's test of the model, and otherwise leaves the game as it finds it.
-STAND_IN = """
-name = "stand-in"
-program = "sh"
-version = "echo 1.0"
-command = '''
-grep -q 'test of your tools' && cat .m2000/inputs/*.md > .m2000/answer.json
-echo '{"cost": 0.25}'
-'''
-[[usage]]
-when = { cost = "" }
-covers = "phase"
-costUsd = ["cost"]
-"""
+
+@pytest.mark.parametrize(
+    ("name", "title"),
+    [
+        ("readme", "m2000"),
+        ("gate", "Gate a change in CI"),
+        ("docs/EXPERIMENT_PROTOCOL.md#the-test", "The experiment protocol"),
+        ("../results/agents-md/README.md", "Claude with and without an AGENTS.md"),
+    ],
+)
+def test_a_page_is_found_by_its_name_or_by_a_link_to_it(cli, name, title):
+    assert cli("manual", name).out.startswith(f"# {title}\n")
+    assert re.search(rf"(?m)^  [a-z-]+ +{re.escape(title)}$", cli("manual").out)
 
 
-def blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
+def test_a_page_that_does_not_exist_gets_the_list(cli):
+    done = cli("manual", "../pyproject.toml")
+    assert (done.code, "instruction-file" in done.err) == (2, True)
 
 
-def shell(source, folder):
-    done = subprocess.run(["sh", "-ec", source], cwd=folder, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
-
-
-@pytest.mark.long
-@needs_sandbox
-def test_the_tutorial(tmp_path):
-    choices, *steps = blocks("docs/tutorial.md", "sh")
-    assert re.findall(r"(\w+)=", choices) == ["AGENT", "SCENARIO", "PAIRS"]
-    (tmp_path / "stand-in.toml").write_text(STAND_IN)
-    said = shell("".join(["AGENT=stand-in.toml SCENARIO=sprint-green PAIRS=1\n", *steps]), tmp_path)
-    assert ("You may publish: In 1 paired run" in said, "2 of 2 runs, cost $2.00" in said) == (True, True)
-    assert (tmp_path / "results/leaderboard.md").read_text().count("| replayed |") == 2
-    assert len(list(tmp_path.glob("site/*/*/index.html"))) == 3
-    assert len((tmp_path / "runs.csv").read_text().splitlines()) == 9
+def test_no_link_leaves_what_the_wheel_holds():
+    wheel = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["hatch"]["build"]["targets"]["wheel"]
+    assert all(place == f"m2000_manual/{source}" for source, place in wheel["force-include"].items())
+    sources = [ROOT / source for source in wheel["force-include"]]
+    shipped = {path.resolve() for source in sources for path in [source, *source.rglob("*")]}
+    for page in (path for path in shipped if path.suffix == ".md" and path.name != "report.md"):
+        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8")):
+            assert (page.parent / target).resolve() in shipped, (page, target)
 
 
 @pytest.mark.long
-def test_the_readmes_rehearsal(tmp_path):
-    rehearsal, _, viewing = blocks("README.md", "sh")[-1].rstrip().rpartition("\n")
+def test_the_rehearsal(tmp_path):
+    rehearsal, _, viewing = blocks("docs/comparing.md", "sh")[-1].rstrip().rpartition("\n")
     shell(" ".join([rehearsal, *FLAGS]), tmp_path)  # the flags go to its last command, the replay
     report = read(tmp_path / viewing.split()[-1] / "report.json")
     assert (report["rung"], report["tracks"][0]["mean"] > 30) == ("calibration only", True)

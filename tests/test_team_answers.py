@@ -182,7 +182,7 @@ def test_the_manuals_job_for_ci(tmp_path):
 
 
 def test_the_manual_quotes_each_control_whole():
-    page = (ROOT / "docs/gate.md").read_text()
+    page = (ROOT / "docs/comparing.md").read_text()
     assert sorted(CONTROLS) == ["builtin:journal", "builtin:notes", "builtin:placebo"]
     assert all(f"| `{name}` | {file.read_text().strip()} |" in page for name, file in CONTROLS.items())
 

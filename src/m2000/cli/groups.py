@@ -5,7 +5,7 @@ from typing import Any
 from typer.core import TyperGroup
 
 GROUPS = {
-    "Start here": ("m2000.cli.basics", ("demo", "doctor", "compare", "view")),
+    "Start here": ("m2000.cli.basics", ("demo", "doctor", "compare", "view", "manual")),
     "Single runs": ("m2000.cli.runs", ("run", "start", "submit", "status", "score", "verify", "pack")),
     "Campaigns, step by step": ("m2000.cli.campaigns", ("campaign", "review")),
     "Publishing": ("m2000.cli.results", ("results", "export", "capture")),
