@@ -163,6 +163,7 @@ def test_a_comparison_by_hand_hands_out_messages(cli, tmp_path):
     for run in [*messages] * 4:
         done = cli("campaign", "submit", tmp_path / "trial", run)
     assert "In 1 paired run of the 2000m v2 scenario sprint-green" in done.out
+    assert "left no answer and no change in 4 of 4 phases" in done.out
 
 
 def test_a_new_campaign_is_of_sprint_blue(cli, tmp_path):
