@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from study import study_chart
+
 from m2000.catalogue import document_kinds
 from m2000.documents.schema import schema_text
 from m2000.tasks.checks.protocol.reference import checks_page, protocol_page
@@ -15,6 +17,7 @@ def generated_files():
         **{ROOT / "schemas" / f"{kind}.schema.json": schema_text(model) for kind, model in own.items()},
         ROOT / "docs" / "protocol.md": protocol_page(),
         ROOT / "docs" / "checks.md": checks_page(),
+        ROOT / "docs" / "memory-sprint.svg": study_chart(),
     }
 
 

@@ -13,8 +13,8 @@ from m2000.statistics.corrections import look_alphas
 MOST_PAIRS = 1000
 TRIALS = 4000
 
-SPREAD = 2.1
-"""The standard deviation of a pair's difference in the composite, as measured in `results/agents-md`."""
+SPREAD = 6.5
+"""The standard deviation of a pair's difference in the composite, as measured in `results/memory-sprint`."""
 
 _SIMULATED_PAIRS = 24
 _BLOCK = 250
