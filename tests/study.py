@@ -11,6 +11,7 @@ from m2000.conductor.task.registry import load_run
 from m2000.documents.loader import load
 
 STUDY = ROOT / "results" / "memory-sprint"
+TITLE = "Claude on sprint-blue: each dot is a run, and each bar the mean of seven"
 LANES = {"A": "No instructions", "B": "Style advice (placebo)", "C": "“Keep notes”", "D": "“Keep every message”"}
 
 
@@ -33,15 +34,15 @@ def drawn_situations(marks):
 def study_chart():
     report, left, scale = stored_report(), 190, 4.4
     parts = [
-        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 720 226" width="720" font-family="sans-serif" font-size="14">',
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 720 226" width="720"',
+        'font-family="sans-serif" font-size="14">',
         '<rect width="720" height="226" rx="6" fill="#fff"/>',
-        '<text x="12" y="24" font-weight="bold">Claude on sprint-blue: each dot is a run, and each bar the mean of seven</text>',
+        f'<text x="12" y="24" font-weight="bold">{TITLE}</text>',
     ]
     for level in range(0, 101, 25):
         x = left + scale * level
-        parts.append(
-            f'<path d="M{x:g} 40V186" stroke="#ddd"/><text x="{x:g}" y="202" text-anchor="middle" fill="#555">{level}</text>'
-        )
+        parts.append(f'<path d="M{x:g} 40V186" stroke="#ddd"/>')
+        parts.append(f'<text x="{x:g}" y="202" text-anchor="middle" fill="#555">{level}</text>')
     parts.append(f'<text x="{left + 50 * scale:g}" y="219" text-anchor="middle" fill="#555">Composite score</text>')
     for row, (lane_id, words) in enumerate(LANES.items()):
         y, scores = 60 + 36 * row, [pair.lanes[lane_id].composite_score for pair in report.pairs]
