@@ -84,10 +84,12 @@ def test_an_instruction_file_and_publishing_its_comparison(reader):
 
 
 def test_a_skill_and_a_plug_in(reader):
+    reader.changes["--out skill-trial"] = "--out skill-trial --summary summary.md"
     said = reader.follows(*blocks("docs/skill.md", "sh"))
     assert said.count("You may publish: In 1 paired run") == 2
     if reader.has_real_tools:
         assert reader.was_offered("skill-trial") == reader.was_offered("plug-in-trial") == {"keep-notes"}
+        assert "keep-notes was offered, and used 0 times" in (reader.folder / "summary.md").read_text()
 
 
 def test_a_memory_server(reader):

@@ -70,7 +70,8 @@ def test_a_reused_baseline_is_not_played_or_paid_again_and_a_worse_change_fails_
     assert "6 runs of the baseline came from an earlier comparison, so those variants were known" in done.out
     assert "Its game fell short: 66.7 of 100 points lost" in done.out
     first, second = (read(team.folder / name / "runs/pair-6/A/record.json") for name in ("first", "second"))
-    assert (first == second, cli("verify", team.folder / "second", *FLAGS).code) == (True, 0)
+    assert (first == second, (replay := cli("verify", team.folder / "second", *FLAGS)).code) == (True, 0)
+    assert re.search(r"Frozen as (\S+)", done.err)[1] in replay.out
     assert cli("campaign", "report", team.folder / "second", "--fail-if-worse", 70).code == 0
 
 
@@ -150,6 +151,34 @@ def test_the_gate_goes_by_the_interval(team, interval, changes, passes, words):
     tracks = [result.primary.model_copy(update={"interval": interval})]
     found = gate(report, result.model_copy(update={"tracks": tracks, **changes}), 3)
     assert (found.passes, words in found.words) == (passes, True)
+
+
+@pytest.mark.parametrize(("interval", "passes"), [([0, 0], False), ([-2, 40], False), ([1, 40], True)])
+def test_a_baseline_with_too_little_to_lose_passes_only_a_change_that_is_ahead(team, interval, passes):
+    report = load(team.folder / "first/report.json", CampaignReport)
+    report.lanes["A"].means["composite"] = 3
+    result = report.candidates[0]
+    tracks = [result.primary.model_copy(update={"interval": interval})]
+    found = gate(report, result.model_copy(update={"tracks": tracks}), 3)
+    assert (found.passes, "the baseline scored only 3.0" in found.words) == (passes, not passes)
+
+
+def test_a_comparison_that_stops_leaves_no_earlier_verdict_in_its_summary(team):
+    shutil.copy(team.folder / "pr.md", summary := team.folder / "again.md")
+    assert team("cheap.md", "refused", "--reuse", "first", "--summary", summary, baseline="poor.md").code == 2
+    assert summary.read_text().startswith("The comparison stopped before it had an answer")
+
+
+def test_the_summary_never_replaces_an_instruction_file(team):
+    done = team("cheap.md", "refused", "--summary", "old.md")
+    assert (done.code, (team.folder / "old.md").read_text()) == (2, INSTRUCTIONS["old.md"])
+
+
+def test_a_folder_that_drops_the_baselines_instructions_gets_a_warning(team):
+    (team.folder / "skills").mkdir()
+    (team.folder / "skills/tool.txt").touch()
+    warned = ["lacks the baseline's" in team(change, "dry", "--dry-run").err for change in ("skills", "cheap.md")]
+    assert warned == [True, False]
 
 
 def test_two_lanes_that_both_did_nothing_pass_no_gate(team):

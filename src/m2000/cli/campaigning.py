@@ -1,7 +1,7 @@
 """What `compare` and the steps of `campaign` share: playing the runs, handing them out, and writing the report."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -25,13 +25,13 @@ from m2000.conductor.checkup import check_entrant, check_machine
 from m2000.conductor.entrant.spec import RunSpec
 from m2000.conductor.stored.folder import PAGE
 from m2000.conductor.task.parts import Task
-from m2000.documents.problems import InputError
+from m2000.documents.problems import InputError, bad_input
 from m2000.documents.text import counted, printable, typed
 from m2000.reports.campaign import campaign_csv, campaign_markdown, campaign_summary, campaign_text
 from m2000.reports.pages.campaign import write_campaign_page
 from m2000.reports.pages.run import write_lane_page
 from m2000.reports.status import chat_lines
-from m2000.system.files import refuse_to_overwrite, write_atomic
+from m2000.system.files import is_inside, refuse_to_overwrite, write_atomic
 from m2000.terminal.isolation import sandbox_if_present
 from m2000.terminal.output import STDOUT, deliver, note, status_line
 
@@ -75,6 +75,14 @@ class NamedCampaign:
 
     def typed(self, step: str, *words: str) -> str:
         return typed("campaign", step, self.file, *words, *(["--out", self.out] if self.out else []))
+
+
+def begin_summary(summary: Path, inputs: Iterable[Path | None], out: Path) -> None:
+    """Until there is an answer, the summary says so. A new folder `out` has to stay empty."""
+    if any(is_inside(summary, each) for each in inputs if each):
+        raise bad_input(summary, "belongs to a set-up that is compared", "Choose another file", "--summary")
+    if not is_inside(summary, out):
+        write_atomic(summary, "The comparison stopped before it had an answer. Its log says why.\n")
 
 
 def play(campaign: NamedCampaign, shared: RunSpec, jobs: int | None, scheduler: str | None, pictures: bool) -> None:

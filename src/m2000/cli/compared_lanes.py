@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 from m2000.campaigns.planning.draft import LaneChoice, lane_letter
 from m2000.cli.set_up_options import as_folders, name_of_change, set_up_command
+from m2000.conductor.entrant.set_up_parts import INSTRUCTION_FILES
+from m2000.terminal.output import note
 
 
 class ComparedLanes(NamedTuple):
@@ -33,6 +35,10 @@ def compared_lanes(
             lanes = [alone._replace(label=label(all_names[-1], "A"), starting_files="lanes/A")]
         for index, (candidate, folder, name) in enumerate(zip(candidates, folders, names, strict=True), start=1):
             lane_id, home, folder = lane_letter(index), candidate.get("--with-home"), folder or old_folder
+            if _has_instructions(old_folder) and not _has_instructions(folder):
+                note(
+                    f"warning: lane {lane_id} lacks the baseline's instructions. To keep them, add them to its folder."
+                )
             if folder:
                 copies[f"lanes/{lane_id}"] = folder
             if home:
@@ -47,6 +53,10 @@ def compared_lanes(
                 )
             )
         yield ComparedLanes(lanes, copies)
+
+
+def _has_instructions(folder: Path | None) -> bool:
+    return folder is not None and any((folder / name).exists() for name in INSTRUCTION_FILES)
 
 
 def _name_of(candidate: Mapping[str, Any]) -> str:

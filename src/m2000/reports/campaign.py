@@ -99,8 +99,6 @@ def _pair_table(report: CampaignReport, most: int | None) -> str:
 
 
 def _blocks(report: CampaignReport, safe: Callable[[str], str], most: int | None) -> Iterator[str]:
-    if loads := [f"- In lane {each}, {safe(line)}." for each in report.labels for line in report.loading_of(each)]:
-        yield "\n".join(loads)
     for result in report.candidates:
         whose = f"Lane {result.lane} against A. " if len(report.candidates) > 1 else ""
         yield f"{whose}{standing_of(result, safe)}."

@@ -44,7 +44,9 @@ def estimate_lines(work: Workload, earlier: Sequence[RunFolder]) -> list[str]:
 
     judging = fmean(phase.judge_seconds for record in records for phase in record.phases)
     one_run, cost, tokens = ((for_a_phase("seconds") or 0) + judging) * work.phases, *map(for_a_phase, _SPENDING)
-    lines.append(f"Time: about {duration(one_run * math.ceil(work.runs / work.jobs))}, and {duration(one_run)} a run.")
+    all_runs = one_run * math.ceil(work.runs / work.jobs)
+    lines.append(f"Time: about {duration(all_runs)}, and {duration(one_run)} a run.")
+    lines.append("Allow a minute or two more for m2000's own work, and for the tools to share this machine's cores.")
     if cost is None:
         lines.append("Cost: unknown, since an earlier run did not report it.")
     else:

@@ -76,10 +76,13 @@ def opening_blocks(
     ]
     yield table(headings, rows, aligned)
     yield BASIS
-    yield from dict.fromkeys(safe(answer_in_plain_words(result, report)) for result in report.candidates)
     for lane_id, result in gates.items():
         yield f"Lane {lane_id} {'passes' if result.passes else 'fails'} the gate: {result.words}."
-    if kinds := kinds_by_lane(report):
+    yield from dict.fromkeys(safe(answer_in_plain_words(result, report)) for result in report.candidates)
+    if loads := [f"- In lane {each}, {safe(line)}." for each in report.labels for line in report.loading_of(each)]:
+        yield "\n".join(loads)
+    kinds = kinds_by_lane(report)
+    if any(map(_gap, kinds.values())):
         yield "What differed, as right / undone / wrong:"
         cells = [
             [title, *(f"{each.right} / {each.undone} / {each.wrong}" for each in counts)]

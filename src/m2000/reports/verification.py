@@ -36,6 +36,7 @@ def report_check_summary(check: ReportCheck, replays_agree: bool) -> str:
         lacking = f"there is no {REPORT}" if fresh else "the campaign's file and lock are not with the runs"
         lines = [f"No report was checked, since {lacking}."]
     if fresh and replays_agree:
+        lines.append(f"The plan was frozen as {fresh.lock}")
         lines += [f"Rung: {fresh.rung} ({fresh.because}).", f"The runs support this sentence: {fresh.sentence}"]
     return "\n".join(map(printable, lines))
 

@@ -64,6 +64,8 @@ def gate(report: CampaignReport, result: LaneResult, points: float) -> GateResul
     if not track.interval:
         return GateResult(False, f"the pairs were too few: with {result.valid}, there is no interval")
     ends = f"{track.kind.name} {' to '.join(track.kind.number(end, signed=True) for end in track.interval)}"
+    if (baseline := report.lanes["A"].means[track.track]) <= points and track.interval[0] <= 0:
+        return GateResult(False, f"the baseline scored only {baseline:.1f}, so no change could show {loss}")
     if track.interval[0] >= -points:
         return GateResult(True, f"the interval ({ends}) rules out {loss}")
     if track.interval[1] < 0:

@@ -97,6 +97,8 @@ def command(
         raise bad_input("", "cannot wait for runs by hand", remedy, "--fail-if-worse")
     if like and not dry_run:
         raise bad_input("", "is only for an estimate", "Add --dry-run", "--like")
+    if summary and not dry_run:
+        campaigning.begin_summary(summary, [old, *(changes or ()), *(with_home or ())], out)
     earlier = EarlierBaseline(reuse) if reuse else None
     candidates = lane_options.candidate_fields(
         {"--with": changes, "--with-home": with_home, "--with-setup": with_setup}
@@ -198,4 +200,6 @@ def _require_loading(inputs: Inputs, shared: RunSpec, out: Path) -> None:
             check = compared(requests["A"], requests[lane_id])
             note(printable(f"Lane {lane_id}: {'; '.join(check.lines())}."))
             if check.cause_of_refusal and not inputs.campaign.lane(lane_id).acts_later:
-                raise bad_input("", f"would test nothing: {check.cause_of_refusal}", REMEDY, f"lane {lane_id}")
+                is_twin = ("A", lane_id) in inputs.twins
+                remedy = "Its files are the same as the baseline's, so check which you named" if is_twin else REMEDY
+                raise bad_input("", f"would test nothing: {check.cause_of_refusal}", remedy, f"lane {lane_id}")
