@@ -142,15 +142,6 @@ def test_a_change_that_the_tool_does_not_read_is_refused_for_free(agent, chosen,
     assert (provider.keys, (tmp_path / "trial").exists()) == (set(), False)
 
 
-@pytest.mark.parametrize("agent", ["claude-code"])
-def test_a_change_that_is_the_baseline_is_called_so(agent, chosen, cli, tmp_path):
-    lanes = ["--baseline", "builtin:notes", "--with", "builtin:notes"]
-    with ChatProvider(lambda chat, text: []) as provider:
-        done = cli("compare", "sprint-green", *chosen(provider), *lanes, "--out", tmp_path / "trial")
-        provider.shutdown()
-    assert (done.code, "Its files are the same as the baseline's" in done.err) == (2, True), done.err
-
-
 @pytest.mark.parametrize("agent", ["claude-code", "codex", "gemini", "opencode"])
 def test_a_skill_a_hook_a_plug_in_and_an_mcp_server_work_unasked(agent, chosen, cli, tmp_path):
     files, command, calls = whole_set_up(agent)

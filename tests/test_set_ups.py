@@ -28,11 +28,21 @@ key = {"Authorization": "Bearer " + os.environ["OPENAI_API_KEY"]}
 urllib.request.urlopen(urllib.request.Request(os.environ["OPENAI_BASE_URL"] + "/chat/completions", body, key))
 """
 
+# A tool that offers tools, and at once tries again with more words when it is refused. They differ each time.
+RETRYING = """
+import contextlib, json, os, random, sys, urllib.request
+prompt, key = sys.stdin.read(), {"Authorization": "Bearer " + os.environ["OPENAI_API_KEY"]}
+for more in ("", "".join(random.choices("abcdefgh", k=40))):
+    body = json.dumps({"model": "gpt-4o", "tools": [{}], "messages": [prompt, more]}).encode()
+    with contextlib.suppress(OSError):
+        urllib.request.urlopen(urllib.request.Request(os.environ["OPENAI_BASE_URL"] + "/chat/completions", body, key))
+"""
+
 
 @pytest.fixture
 def tool(tmp_path, upstream):
-    def options(reads):
-        command = f"{shlex.quote(sys.executable)} -S -c {shlex.quote(TOOL)} {reads}"
+    def options(reads, source=TOOL):
+        command = f"{shlex.quote(sys.executable)} -S -c {shlex.quote(source)} {reads}"
         recipe = {
             "name": "own",
             "program": "sh",
@@ -59,6 +69,12 @@ def test_the_doctor_says_for_free_whether_a_change_loads(cli, tool, tmp_path):
     assert (loaded.code, "the change: it changes what the model is sent; AGENTS.md reached" in loaded.out) == (0, True)
     assert (unread.code, "the same as without it; AGENTS.md never reached the model" in unread.out) == (1, True)
     assert tool.upstream.seen == []
+
+
+def test_a_change_that_is_the_baseline_is_refused_whatever_the_tool_tries_next(cli, tool, tmp_path):
+    lanes = ["--baseline", "builtin:notes", "--with", "builtin:notes", "--pairs", 1, "--no-capture"]
+    done = cli("compare", TINY, *tool("", RETRYING), *lanes, "--out", tmp_path / "trial")
+    assert (done.code, "Its files are the same as the baseline's" in done.err) == (2, True), done.err
 
 
 def test_compare_refuses_a_change_that_is_not_read_and_takes_it_when_it_is_mended(cli, tool, tmp_path):

@@ -80,6 +80,8 @@ def first_requests(spec: RunSpec) -> FirstRequests | str:
         watch, texts, ends = RequestWatch(parts_of(spec.set_up, context)), list[str](), list[float]()
 
         def take(request: Event) -> None:
+            if ends:  # a tool may try again in another form before it is stopped
+                return
             watch.take(request)
             texts.append(text := text_of(request).replace(folder.name, "0"))
             if request.get("tools") and _PROMPT.strip() in text:
