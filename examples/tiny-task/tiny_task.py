@@ -20,7 +20,7 @@ class TinyAuthor(Author):
         return [Step("first-build"), Step("feedback"), Step("recovery", wipes=True)]
 
     def packet(self, past: Sequence[StoredPhase]) -> Packet:
-        number = self.variant.pick(range(100), len(past))
+        number = 100 * len(past) + self.variant.pick(range(100), len(past))  # so that no old number is right again
         prompt = f"# phase {len(past) + 1} of 3\nWrite {number} into `number`.\n"
         return Packet({"prompt.md": prompt}, judge_input=number)
 
