@@ -152,6 +152,16 @@ def test_a_lane_that_does_nothing_is_idle_although_teammates_commit(tmp_path):
     assert (pair.lanes["A"].idle_phases, pair.lanes["B"].idle_phases) == (4, 0)
 
 
+@pytest.mark.parametrize(("crashes", "idle"), [(4, 0), (5, 1)])
+def test_an_idle_chat_counts_once_it_and_the_crashes_are_most_of_the_run(crashes, idle):
+    record = RunFolder.at(ROOT / "results/memory-sprint/runs/pair-7/A.tar.xz").record()  # chat 3 only asks a question
+    phases = [
+        phase.model_copy(update={"turn": phase.turn.model_copy(update={"exit_status": 1})})
+        for phase in record.phases[-crashes:]
+    ]
+    assert outcomes._idle_phases(record.model_copy(update={"phases": [*record.phases[:-crashes], *phases]})) == idle
+
+
 @pytest.mark.long
 def test_a_comparison_by_hand_hands_out_messages(cli, tmp_path):
     (tmp_path / "notes").mkdir()

@@ -10,7 +10,7 @@ from contextlib import chdir
 from pathlib import Path
 
 import pytest
-from support import FLAGS, ROOT, edit, in_process, read
+from support import FLAGS, ROOT, edit, in_process, needs_sandbox, read
 from tiny import COPYING, TINY
 
 from m2000.campaigns.analysis.answers import gate
@@ -106,6 +106,15 @@ def test_runs_of_another_model_or_version_of_the_tool_are_not_reused(tmp_path, m
     assert "the tool's version (1.0 then, and 1.1 now)" in compare("1.1", "one", "second", "--reuse", "first").err
     assert in_process("pack", "first/runs/pair-1/A", "--evidence-only").code == 0
     assert "1 of 1 pair valid" in compare("1.0", "one", "second", "--reuse", "first").out
+
+
+@needs_sandbox
+def test_a_failed_check_removes_no_runs_whose_receipts_are_gone(team):
+    flags = ["--pairs", 1, "--reuse", "first"]
+    assert team("cheap.md", "kept", *flags).code == 0
+    shutil.rmtree(team.folder / "kept/receipts")
+    assert "differs in the sandbox" in team("cheap.md", "kept", *flags, "--no-sandbox").err
+    assert (team.folder / "kept/runs/pair-1/B/record.json").is_file()
 
 
 def test_an_edited_run_is_not_reused(team):

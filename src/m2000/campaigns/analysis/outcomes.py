@@ -165,7 +165,7 @@ def _idle_phases(record: CheckedRecord) -> int:
     """Count the phases in which the entrant did nothing. One whose provider refuses it may still exit with 0.
 
     Without answers or chats, leaving the game alone can be right. There only a run without any change is idle.
-    So it can in a chat, whose message may only ask a question. Chats count only if most of them left no change.
+    So it can in a chat, whose message may only ask a question. Chats count only if most were idle or crashed.
     """
     commits = [record.first_commit, *(phase.seal.commit for phase in record.phases)]
     has_chats = any(phase.start for phase in record.phases)
@@ -180,4 +180,5 @@ def _idle_phases(record: CheckedRecord) -> int:
         phase.seal.commit == before and not has_answer and not phase.turn.exit_status
         for phase, before, has_answer in zip(record.phases, record.starting_commits, answered, strict=True)
     )
-    return 0 if has_chats and 2 * idle <= len(record.phases) else idle
+    crashed = sum(bool(phase.turn.exit_status) for phase in record.phases)
+    return 0 if has_chats and 2 * (idle + crashed) <= len(record.phases) else idle

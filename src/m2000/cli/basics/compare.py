@@ -182,11 +182,12 @@ def _tell_estimate(draft: Campaign, scenario: ConductedScenario, reused: int, jo
 
 @contextmanager
 def _removed_on_failure(out: Path) -> Iterator[None]:
-    """Nothing has been played yet, so a comparison that fails a check is removed, and can be begun again."""
+    """A comparison that fails a check before anything is played is removed, and can be begun again."""
     try:
         yield
     except (InputError, BenchmarkFault):
-        remove(out)
+        if not (out / "runs").exists():
+            remove(out)
         raise
 
 
