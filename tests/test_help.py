@@ -5,6 +5,7 @@ import shlex
 
 import pytest
 import typer
+from manual import blocks
 from support import ROOT
 
 from m2000.cli import build_app
@@ -41,7 +42,7 @@ def test_each_help_has_an_example(cli, path):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_docs_name_real_commands_and_files(page):
     text = page.read_text(encoding="utf-8")
-    for block in re.findall(r"```sh\n(.*?)```", text, re.DOTALL):
+    for block in blocks(page, "sh"):
         for line in re.findall(r"^m2000 (?:.*\\\n)*.*", block, re.MULTILINE):
             assert_fits(line)
     for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):

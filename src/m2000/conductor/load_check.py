@@ -1,9 +1,9 @@
 """Finding out for free whether a set-up reaches the model. The tool's requests go to a meter that forwards none."""
 
 import re
+import threading
 from collections.abc import Sequence
 from dataclasses import replace
-from time import monotonic
 from typing import NamedTuple
 
 from m2000.agents.events import Event
@@ -77,20 +77,21 @@ def first_requests(spec: RunSpec) -> FirstRequests | str:
         return reason
     with scratch(scratch_folder()) as folder:
         context = _trial_context(Context(folder / "context-0"), spec)
-        watch, texts, ends = RequestWatch(parts_of(spec.set_up, context)), list[str](), list[float]()
+        watch, texts = RequestWatch(parts_of(spec.set_up, context)), list[str]()
+        has_asked = threading.Event()
 
         def take(request: Event) -> None:
-            if ends:  # a tool may try again in another form before it is stopped
+            if has_asked.is_set():  # a tool may try again in another form before it is stopped
                 return
             watch.take(request)
             texts.append(text := text_of(request).replace(folder.name, "0"))
             if request.get("tools") and _PROMPT.strip() in text:
-                ends.append(monotonic())
+                has_asked.set()
 
         with metering(_with_made_up_keys(spec), MeterTally(), lambda model: "This is only a check.", take) as wiring:
             launch = entrant_launch(agent.command, context, wiring.spec, **wiring.variables)
             with piped(_PROMPT.encode()) as stdin:
-                run_bounded(launch, CHECK_SECONDS, 4000, stdin, until=lambda: bool(ends))
+                run_bounded(launch, CHECK_SECONDS, 4000, stdin, until=has_asked.is_set)
         if not any(_PROMPT.strip() in text for text in texts):
             return "the tool sent its prompt to none of Anthropic, OpenAI and Google"
         names = (

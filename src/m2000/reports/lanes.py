@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 
-from m2000.agents.loading import merged, own_parts
+from m2000.agents.loading import own_parts
 from m2000.campaigns.analysis.answers import GateResult
 from m2000.campaigns.formats.report import CampaignReport, LaneResult
 from m2000.campaigns.formats.shared import LaneId
@@ -41,9 +41,7 @@ def whether_loaded(report: CampaignReport, lane_id: LaneId) -> str:
     """Whether what only this lane has reached the model."""
     if lane_id == "A":
         return "-"
-    own, baseline = (
-        merged(pair.lanes[each].loading for pair in report.pairs if each in pair.lanes) for each in (lane_id, "A")
-    )
+    own, baseline = report.lane_loading(lane_id), report.lane_loading("A")
     reached = {part.reached for part in own_parts(own, baseline) or (own.parts if own else ())}
     return "unknown" if reached <= {None} else "yes" if reached == {True} else "in part" if True in reached else "no"
 

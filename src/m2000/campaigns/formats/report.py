@@ -145,7 +145,10 @@ class CampaignReport(Document):
     remarks: list[Remark] = []
     differs_from_lock: bool = Field(default=False, description="Whether a frozen file has changed.")
 
-    def loading_of(self, lane_id: LaneId) -> list[str]:
+    def lane_loading(self, lane_id: LaneId) -> Loading | None:
         """What is known of how the lane's set-up loaded, over all its runs."""
-        loading = merged(pair.lanes[lane_id].loading for pair in self.pairs if lane_id in pair.lanes)
+        return merged(pair.lanes[lane_id].loading for pair in self.pairs if lane_id in pair.lanes)
+
+    def loading_of(self, lane_id: LaneId) -> list[str]:
+        loading = self.lane_loading(lane_id)
         return loading.lines() if loading else []

@@ -25,8 +25,10 @@ OWN_FILES = ("/report.*", "/runs/", "/runs/**", "/receipts/", "/receipts/**", "/
 
 def is_store(folder: Path) -> bool:
     """Git keeps no empty folder, so the clone of a comparison that is only frozen has no receipts."""
+    if (folder / "receipts").is_dir():
+        return True
     is_marked = (read_plain(folder, ".gitignore", 1000) or b"").startswith(GIT_MARK.encode())
-    return (folder / "receipts").is_dir() or (is_marked and (folder / CAMPAIGN_NAME).is_file())
+    return is_marked and (folder / CAMPAIGN_NAME).is_file()
 
 
 def default_out(campaign: Path) -> Path:
